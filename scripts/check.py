@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.cli.job import job
-from eigenvote.cohorts.checks import check_cohorts
 from eigenvote.errors import InputError
+from eigenvote.io import archive
+from eigenvote.study.checks import check_cohorts
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.cli.job import job
 from eigenvote.genes.splits import class_order, prepare_training, split_cohort
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.model import Model, Scores
 from eigenvote.classifiers.scoring import score_own
 from eigenvote.cli.job import job
 from eigenvote.evaluation.panel import cut_panel, score_where_possible
 from eigenvote.evaluation.tables import CROSS_VALIDATION
 from eigenvote.genes.splits import split_cohort
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from eigenvote import archive
 from eigenvote.cli.job import job
 from eigenvote.evaluation.module_checks import describe_modules
-from eigenvote.files import write_table
+from eigenvote.io import archive
+from eigenvote.io.writing import write_table
 from eigenvote.modules.enrichment import write_gene_sets
 
 if TYPE_CHECKING:

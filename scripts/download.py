@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from eigenvote.cli.job import job
-from eigenvote.cohorts.sources import fetch_files
+from eigenvote.io.sources import fetch_files
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.model_file import load_model
 from eigenvote.cli.job import job
 from eigenvote.evaluation.exports import export_networks
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.fitting import fit_modules, keep_selected, require_a_module
 from eigenvote.classifiers.profiles import fit_examples
 from eigenvote.cli.job import job
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

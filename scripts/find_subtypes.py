@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.model_file import load_model
 from eigenvote.cli.job import job
 from eigenvote.evaluation.subtypes import subtype_tables
-from eigenvote.files import write_table
+from eigenvote.io import archive
+from eigenvote.io.writing import write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.fitting import NETWORK, fit_network
 from eigenvote.cli.job import job
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.cli.job import job
 from eigenvote.cohorts.loading import load_cohort
-from eigenvote.cohorts.sources import fetch_sources
+from eigenvote.io import archive
+from eigenvote.io.sources import fetch_sources
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

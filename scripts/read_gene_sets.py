@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.cli.job import job
 from eigenvote.evaluation.module_checks import study_gene_sets
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

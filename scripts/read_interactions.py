@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.cli.job import job
+from eigenvote.io import archive
 from eigenvote.selection.edges import study_edges
 
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.model import Model
 from eigenvote.classifiers.model_file import save_model
 from eigenvote.cli.job import job
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.model_file import load_model
 from eigenvote.classifiers.scoring import score_own, score_tests
 from eigenvote.cli.job import job
 from eigenvote.genes.splits import labelled
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from eigenvote import archive
 from eigenvote.classifiers.model import Model
 from eigenvote.classifiers.scoring import score_own
 from eigenvote.cli.job import job
 from eigenvote.genes.splits import split_cohort
+from eigenvote.io import archive
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

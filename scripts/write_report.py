@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from eigenvote.cli.job import job
-from eigenvote.files import write_table
+from eigenvote.io.writing import write_table
 from eigenvote.report.page import write_report
 from eigenvote.report.run import load_run
 

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote import archive
-from eigenvote.files import replacing, table_text
+from eigenvote.io import archive
+from eigenvote.io.writing import replacing, table_text
 
 
 def test_a_cohort_and_mixed_content_come_back_equal(simulate_cohort, tmp_path):

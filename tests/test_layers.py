@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from eigenvote.study.schema import LIBRARY
+from eigenvote.settings.schema import LIBRARY
 
 LAYERS = [
     "cohorts",

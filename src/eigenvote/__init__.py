@@ -13,7 +13,7 @@ _HOMES = {
     "bootstrap_networks": "networks.bootstrap",
     "find_modules": "modules.detection",
     "load_model": "classifiers.model_file",
-    "read_expression": "cohorts.expression",
+    "read_expression": "io.expression",
     "select_on_network": "selection.select",
 }
 __all__ = sorted(_HOMES)

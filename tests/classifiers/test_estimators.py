@@ -9,7 +9,7 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from eigenvote import EigengeneClassifier, InputError, TranscriptionalNetworkClassifier, load_model
-from eigenvote.study.schema import defaults
+from eigenvote.settings.schema import defaults
 
 QUICK = EigengeneClassifier(count=10, voters=3, threads=1)
 

@@ -12,7 +12,6 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import NearestCentroid
 
-from eigenvote import archive
 from eigenvote.classifiers.inner_folds import inner_folds
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
 from eigenvote.classifiers.pam import fit_pam
@@ -20,6 +19,7 @@ from eigenvote.classifiers.pca_lda import fit_pca_lda
 from eigenvote.classifiers.tnc import fit_tnc
 from eigenvote.classifiers.weighted_voting import fit_weighted_voting
 from eigenvote.errors import InputError
+from eigenvote.io import archive
 
 FITS = {
     "tnc": fit_tnc,

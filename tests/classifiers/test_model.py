@@ -19,7 +19,7 @@ from eigenvote.classifiers.scoring import score_new, score_tests
 from eigenvote.evaluation.metrics import measure
 from eigenvote.genes.choice import choose_genes
 from eigenvote.genes.splits import class_order
-from eigenvote.study.schema import defaults, load_schema
+from eigenvote.settings.schema import defaults, load_schema
 
 NAMES = load_schema()["properties"]["classifiers"]["items"]["enum"]
 

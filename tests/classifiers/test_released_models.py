@@ -11,7 +11,7 @@ from eigenvote import load_model
 from eigenvote.classifiers.model_file import FORMAT_VERSION
 from eigenvote.classifiers.scoring import score_new
 from eigenvote.cohorts.loading import load_unlabelled
-from eigenvote.study.schema import WORKFLOW
+from eigenvote.settings.schema import WORKFLOW
 
 FOLDER = WORKFLOW / "tests" / "reference" / "models"
 

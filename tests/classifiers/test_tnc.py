@@ -9,9 +9,9 @@ from eigenvote.classifiers.profiles import fit_examples
 from eigenvote.classifiers.scoring import score_own, score_tests
 from eigenvote.classifiers.tnc import fit_tnc
 from eigenvote.cohorts.loading import load_cohort
-from eigenvote.cohorts.sources import fetch_sources
 from eigenvote.genes.splits import class_order, prepare_training, split_cohort
-from eigenvote.study.schema import defaults
+from eigenvote.io.sources import fetch_sources
+from eigenvote.settings.schema import defaults
 
 SEEDS = (1, 2, 3)
 

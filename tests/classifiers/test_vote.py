@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote import archive
 from eigenvote.classifiers.interface import Examples, Profiles
 from eigenvote.classifiers.vote import fit_vote
 from eigenvote.errors import InputError
+from eigenvote.io import archive
 from eigenvote.networks.tables import Table
 
 
@@ -123,7 +123,7 @@ def test_a_saved_vote_predicts_with_numpy_and_pandas_alone(vote, tmp_path):
     archive.save((vote, profiles), tmp_path / "saved")
     script = """
 import sys
-from eigenvote import archive
+from eigenvote.io import archive
 vote, profiles = archive.load("saved")
 archive.save(vote.predict(profiles), "prediction")
 assert not {"numba", "scipy", "pgmpy", "networkx"} & set(sys.modules)

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from eigenvote.cohorts.loading import load_cohort
-from eigenvote.cohorts.sources import fetch_sources
+from eigenvote.io.sources import fetch_sources
 
 SCHEMA = yaml.safe_load((Path(__file__).parents[2] / "workflow/schemas/cohort.schema.yaml").read_text())
 

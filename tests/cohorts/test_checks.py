@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote import archive
-from eigenvote.cohorts.checks import check_cohorts, smallest_class
 from eigenvote.cohorts.gene_ids import build_dictionary
+from eigenvote.io import archive
+from eigenvote.study.checks import check_cohorts, smallest_class
 
 FILES = {"expression": "expression.tsv.gz", "samples": "samples.tsv", "annotation": "features.tsv"}
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from eigenvote.cohorts.downloads import BLOCK, download
-from eigenvote.cohorts.sources import addresses, fetch_sources
 from eigenvote.errors import InputError
+from eigenvote.io.downloads import BLOCK, download
+from eigenvote.io.sources import addresses, fetch_sources
 
 TABLE = gzip.compress(b"gene\tS1\nA\t1\n" * 50)
 MATRIX = "/geo/series/GSE15nnn/GSE15061/matrix/"
@@ -100,7 +100,7 @@ def test_a_silent_server_times_out(server):
 
 
 def test_unencrypted_addresses_need_leave(server, monkeypatch):
-    monkeypatch.setattr("eigenvote.cohorts.downloads.LOOPBACK", ())
+    monkeypatch.setattr("eigenvote.io.downloads.LOOPBACK", ())
     server.answers["/file.gz"] = [TABLE]
     with pytest.raises(InputError, match="allow_http"):
         get(server)
@@ -132,7 +132,7 @@ def test_a_killed_download_is_carried_on(server):
     server.answers["/file.gz"] = [stall, rest]
     call = f"download(['{server.base}/file.gz'], {server.downloads})"
     with subprocess.Popen(
-        [sys.executable, "-c", f"from eigenvote.cohorts.downloads import download; {call}"]
+        [sys.executable, "-c", f"from eigenvote.io.downloads import download; {call}"]
     ) as job:
         while job.poll() is None and not any(
             part.stat().st_size for part in Path(server.downloads["cache"]).glob("*/*.part")

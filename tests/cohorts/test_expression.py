@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote.cohorts.expression import read_expression
-from eigenvote.cohorts.formats import matrix
 from eigenvote.errors import InputError
+from eigenvote.io.expression import read_expression
+from eigenvote.io.formats import matrix
 
 CLEAN = "gene\t01\t02\t03\nTP53\t1.5\t-2.25\t3\nESR1\t\t0.5\t6\n007\t7\t8\t1234.5\nKRT5\t0\t1\t2\n"
 VALUES = [[1.5, -2.25, 3], [np.nan, 0.5, 6], [7, 8, 1234.5], [0, 1, 2]]

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote.cohorts.expression import read_expression, read_stored
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.errors import InputError
+from eigenvote.io.expression import read_expression, read_stored
 
 FAMILY = "^SERIES = GSE1\n!Series_sample_id = GSM1\n!Series_sample_id = GSM2\n" + (
     "^PLATFORM = GPL9\n!platform_table_begin\nID\tNote\tGene Symbol\n"

@@ -3,9 +3,9 @@ import gzip
 import pandas as pd
 import pytest
 
-from eigenvote import archive
 from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.errors import InputError
+from eigenvote.io import archive
 
 GENES = [
     ("7157", "TP53", "ENSG00000141510", "P53|SHARED"),

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from eigenvote.cohorts.expression import read_expression
 from eigenvote.errors import InputError
+from eigenvote.io.expression import read_expression
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote import archive
 from eigenvote.cohorts.annotation import single_genes
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.errors import InputError
+from eigenvote.io import archive
 
 
 def test_the_order_of_the_sheet_and_the_orientation_do_not_matter(load, write, intensities, sheet, tmp_path):

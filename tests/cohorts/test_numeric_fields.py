@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote.cohorts.expression import read_expression
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.errors import InputError
+from eigenvote.io.expression import read_expression
 
 CODES = [1, 0] * 12
 

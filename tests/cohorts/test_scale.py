@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenvote.cohorts.expression import read_expression
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.cohorts.scale import detect_scale, is_absolute
 from eigenvote.errors import InputError
+from eigenvote.io.expression import read_expression
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import gzip
 import pandas as pd
 import pytest
 
-from eigenvote.cohorts.tables import read_table
 from eigenvote.errors import InputError
+from eigenvote.io.tables import read_table
 
 CLEAN = "sample,label,age\n007,AML,61\n008,MDS,\n009,AML,70\n"
 EXPECTED = {"sample": ["007", "008", "009"], "label": ["AML", "MDS", "AML"], "age": ["61", "", "70"]}

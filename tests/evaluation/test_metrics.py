@@ -9,7 +9,7 @@ from sklearn import metrics
 from eigenvote.classifiers.interface import Prediction
 from eigenvote.evaluation.metrics import auc_with_influence, measure
 from eigenvote.evaluation.paired import compare_all
-from eigenvote.files import table_text
+from eigenvote.io.writing import table_text
 
 
 def noisy(truth, generator, *, classes=2, strength=1.5):

@@ -1,7 +1,7 @@
 from eigenvote.classifiers.fitting import fit_modules
 from eigenvote.evaluation.panel import cut_panel, score_where_possible, sizes_table
 from eigenvote.genes.choice import choose_genes
-from eigenvote.study.schema import complete
+from eigenvote.settings.schema import complete
 
 
 def test_a_cohort_is_left_out_of_the_steps_that_cannot_score_it(simulate_cohort):

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from scipy.cluster import hierarchy
 
-from eigenvote import InputError, archive, find_modules
+from eigenvote import InputError, find_modules
+from eigenvote.io import archive
 from eigenvote.modules import overlap
 from eigenvote.modules.correlation import prepare
 from eigenvote.modules.power import choose_power

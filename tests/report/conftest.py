@@ -19,7 +19,7 @@ from eigenvote.genes.splits import class_order, prepare_training, split_cohort
 from eigenvote.report.page import write_report
 from eigenvote.report.run import Run
 from eigenvote.selection.select import fit_selection
-from eigenvote.study.schema import complete
+from eigenvote.settings.schema import complete
 
 MARKUP = '<img src=x onerror="document.title=`ran`"></td></script>'
 

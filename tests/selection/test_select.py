@@ -7,8 +7,8 @@ import pytest
 from scipy.special import ndtr
 
 import eigenvote
-from eigenvote import archive
 from eigenvote.errors import InputError
+from eigenvote.io import archive
 from eigenvote.selection.graphml import write_graphml
 from eigenvote.selection.select import fit_selection, select_on_network
 from eigenvote.selection.settings import METHODS

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from eigenvote import archive
+from eigenvote.io import archive
 from eigenvote.selection.simulation import simulate
 
 from .mirror import serving, shipped_study, write_series_matrix

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from eigenvote.cohorts.loading import load_cohort
-from eigenvote.cohorts.sources import fetch_sources
-from eigenvote.study.schema import defaults
+from eigenvote.io.sources import fetch_sources
+from eigenvote.settings.schema import defaults
 
 from . import mirror
 

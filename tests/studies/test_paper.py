@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from eigenvote import archive
+from eigenvote.io import archive
 
 from .mirror import serving, shipped_study, write_mile
 

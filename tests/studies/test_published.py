@@ -3,7 +3,7 @@
 import pytest
 
 from eigenvote.evaluation.tables import CROSS_VALIDATION, POOLED, TRAIN
-from eigenvote.study.schema import find_problems
+from eigenvote.settings.schema import find_problems
 
 from .mirror import shipped_study
 

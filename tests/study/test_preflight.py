@@ -1,5 +1,5 @@
+from eigenvote.settings.schema import complete
 from eigenvote.study.preflight import preflight
-from eigenvote.study.schema import complete
 
 
 def test_unreadable_gene_sets_are_reported_with_the_other_problems(tmp_path):

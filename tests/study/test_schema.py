@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from eigenvote.study.schema import WORKFLOW, complete, find_problems, load_schema, read_study
+from eigenvote.settings.schema import WORKFLOW, complete, find_problems, load_schema, read_study
 
 LEAST = {"name": "study", "train": {"expression": "values.tsv"}}
 

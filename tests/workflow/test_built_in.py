@@ -13,7 +13,7 @@ import yaml
 from numpy.testing import assert_allclose
 from sklearn.metrics import adjusted_rand_score
 
-from eigenvote.study.schema import WORKFLOW, load_schema
+from eigenvote.settings.schema import WORKFLOW, load_schema
 
 pytestmark = pytest.mark.xdist_group("built-in")
 

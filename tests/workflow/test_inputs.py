@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 
-from eigenvote import archive
+from eigenvote.io import archive
 from tests.studies.mirror import serving
 
 STUDY = """

@@ -7,7 +7,7 @@ import zipfile
 
 import yaml
 
-from eigenvote.study.schema import WORKFLOW
+from eigenvote.settings.schema import WORKFLOW
 
 
 def test_the_wheel_runs_a_study_outside_the_checkout(tmp_path):
@@ -25,7 +25,7 @@ def test_the_wheel_runs_a_study_outside_the_checkout(tmp_path):
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    assert str(tmp_path) in python("-c", "from eigenvote.study.schema import WORKFLOW; print(WORKFLOW)")
+    assert str(tmp_path) in python("-c", "from eigenvote.settings.schema import WORKFLOW; print(WORKFLOW)")
     eigenvote = ("-c", "from eigenvote.cli.main import main; main()")
     python(*eigenvote, "init")
     with (tmp_path / "study.yaml").open("a") as study:

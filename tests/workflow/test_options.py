@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenvote import load_model
-from eigenvote.study.schema import WORKFLOW
+from eigenvote.settings.schema import WORKFLOW
 
 SMALL = {"name": "study", "positive": "b", "networks": {"count": 30, "voters": 3}, "validation": {"folds": 0}}
 METRICS = "results/study/metrics.tsv"

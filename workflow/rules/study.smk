@@ -12,7 +12,7 @@ from snakemake.utils import update_config
 
 ROOT = Path(workflow.snakefile).resolve().parents[2]
 LIBRARY = ROOT / "src" / "eigenvote" if (ROOT / "src").is_dir() else ROOT.parent
-schema = runpy.run_path(str(LIBRARY / "study" / "schema.py"))
+schema = runpy.run_path(str(LIBRARY / "settings" / "schema.py"))
 
 # Snakemake would merge a given study over the built-in one.
 if not workflow.config_settings.configfiles and "train" not in config:
@@ -62,7 +62,7 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
 SPLIT_THREADS = max(1, (workflow.cores or 1) // (len(FOLDS) + 1))
 
 # The library's folders, each of which imports only from those before it.
-LAYERS = "cohorts genes modules selection platforms networks classifiers evaluation report".split()
+LAYERS = "io cohorts genes modules selection platforms networks classifiers evaluation study report".split()
 
 
 wildcard_constraints:

@@ -29,14 +29,14 @@ from eigenvote.cohorts.scale import (
     is_absolute,
     to_log_scale,
 )
-from eigenvote.cohorts.setting_checks import FEWEST_FOR_MODULES
-from eigenvote.cohorts.tables import numbered
 from eigenvote.errors import InputError, listing
 from eigenvote.genes.choice import Training
 from eigenvote.genes.splits import prepare_training
+from eigenvote.io.tables import numbered
+from eigenvote.modules.screening import FEWEST_FOR_MODULES
 from eigenvote.platforms.adaptation import Adaptation, adapt, follows_levels
 from eigenvote.platforms.features import Features
-from eigenvote.study.schema import complete, defaults, find_problems
+from eigenvote.settings.schema import complete, defaults, find_problems
 
 Study = dict[str, Any]
 

@@ -8,12 +8,14 @@ from typing import Any
 import pandas as pd
 
 from eigenvote.classifiers.interface import Classifier, Examples, Network
-from eigenvote.cohorts.labels import Word, class_code
-from eigenvote.cohorts.setting_checks import ALL_SAMPLES, FEWEST_FOR_MODULES
+from eigenvote.cohorts.labels import class_code
 from eigenvote.errors import InputError
 from eigenvote.genes.choice import Training
+from eigenvote.io.words import Word
 from eigenvote.modules.result import Modules
+from eigenvote.modules.screening import FEWEST_FOR_MODULES
 
+ALL_SAMPLES = "all"
 NETWORK = "bayesian_network"
 TOO_FEW_SELECTED = "Too few genes were selected for a module, so the best-ranked genes took their place."
 

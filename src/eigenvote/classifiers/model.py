@@ -12,9 +12,9 @@ from eigenvote.classifiers.interface import Classifier, Network, Prediction
 from eigenvote.classifiers.profiles import profiles_of
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.gene_ids import GeneDictionary
-from eigenvote.cohorts.identifiers import among
 from eigenvote.errors import InputError, listing, suggestion
 from eigenvote.genes.collapse import collapse_to_genes
+from eigenvote.io.identifiers import among
 from eigenvote.platforms.adaptation import Adaptation
 from eigenvote.platforms.features import Features
 

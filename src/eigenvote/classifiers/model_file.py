@@ -4,10 +4,11 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from eigenvote import __version__, archive
+from eigenvote import __version__
 from eigenvote.classifiers.model import Model
 from eigenvote.errors import InputError
-from eigenvote.files import check_targets
+from eigenvote.io import archive
+from eigenvote.io.writing import check_targets
 
 FORMAT = "eigenvote-model"
 FORMAT_VERSION = 1

@@ -39,8 +39,8 @@ def predict(
     from eigenvote.cohorts.gene_ids import build_dictionary
     from eigenvote.cohorts.loading import load_unlabelled
     from eigenvote.evaluation.calls import prediction_rows
-    from eigenvote.files import check_targets, table_text, write_table
-    from eigenvote.study.schema import defaults
+    from eigenvote.io.writing import check_targets, table_text, write_table
+    from eigenvote.settings.schema import defaults
 
     if reference and same_platform:
         raise InputError("Give --reference or --same-platform, not both.")

@@ -42,7 +42,7 @@ def select(
 ) -> None:
     """Select genes and subnetworks from p-values and an interaction network."""
     from eigenvote.cohorts.gene_ids import build_dictionary
-    from eigenvote.files import check_targets, table_text, write_table
+    from eigenvote.io.writing import check_targets, table_text, write_table
     from eigenvote.selection.edges import read_edges, translate_edges
     from eigenvote.selection.pvalues import read_pvalues
     from eigenvote.selection.select import fit_selection

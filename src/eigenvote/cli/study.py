@@ -15,7 +15,7 @@ TAKE_YAML = ("--profile", "--workflow-profile", "--report-metadata")
 
 def init(study: Annotated[Path, typer.Argument(help="The file to write.")] = Path("study.yaml")) -> None:
     """Write a study file to edit. As written, it runs on simulated data."""
-    from eigenvote.study.schema import WORKFLOW
+    from eigenvote.settings.schema import WORKFLOW
 
     if study.exists():
         raise InputError(f"{study} exists already. Name another file: eigenvote init FILE")
@@ -25,8 +25,8 @@ def init(study: Annotated[Path, typer.Argument(help="The file to write.")] = Pat
 
 def check(study: Annotated[Path, typer.Argument(help="The study's YAML file.")]) -> None:
     """Read the cohorts and report every problem, before any heavy work."""
+    from eigenvote.settings.schema import complete, find_problems, read_study
     from eigenvote.study.preflight import preflight
-    from eigenvote.study.schema import complete, find_problems, read_study
 
     config, problems = read_study(study)
     if not (problems := problems or find_problems(config)):
@@ -39,7 +39,7 @@ def check(study: Annotated[Path, typer.Argument(help="The study's YAML file.")])
 
 def run(context: typer.Context) -> None:
     """Run a study: eigenvote run [STUDY.yaml] [Snakemake's flags]. Without a study, the built-in one."""
-    from eigenvote.study.schema import WORKFLOW, read_study
+    from eigenvote.settings.schema import WORKFLOW, read_study
 
     flags = list(context.args)
     command = [sys.executable, "-m", "snakemake", f"--snakefile={WORKFLOW / 'Snakefile'}", "--cores=all"]

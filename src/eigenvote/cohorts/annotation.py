@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from eigenvote.cohorts.formats import soft
-from eigenvote.cohorts.id_columns import is_row_numbers, matching_column
-from eigenvote.cohorts.identifiers import DATE, KINDS, SEVERAL, among, column_kind
-from eigenvote.cohorts.labels import find_word
-from eigenvote.cohorts.layout import is_id_heading
-from eigenvote.cohorts.tables import MISSING, numbered, read_table
-from eigenvote.cohorts.text import opening
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats import soft
+from eigenvote.io.id_columns import is_row_numbers, matching_column
+from eigenvote.io.identifiers import DATE, KINDS, SEVERAL, among, column_kind
+from eigenvote.io.layout import is_id_heading
+from eigenvote.io.tables import MISSING, numbered, read_table
+from eigenvote.io.text import opening
+from eigenvote.io.words import find_word
 
 
 def read_annotation(path: Path, *, column: str | None = None) -> pd.DataFrame:

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.cohorts.id_list import read_ids
-from eigenvote.cohorts.labels import Word, find_word, find_words, unify, unknown_word
+from eigenvote.cohorts.labels import unify
 from eigenvote.cohorts.sample_sheet import match_ids
 from eigenvote.errors import InputError, listing
+from eigenvote.io.words import Word, find_word, find_words, unknown_word
 
 Settings = dict[str, Any]
 

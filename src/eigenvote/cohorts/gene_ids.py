@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from eigenvote.cohorts.identifiers import DATE, KINDS, SEVERAL, among, canonical, column_kind, id_kind
-from eigenvote.cohorts.sources import fetch
-from eigenvote.cohorts.tables import read_table
 from eigenvote.errors import InputError, listing
+from eigenvote.io.identifiers import DATE, KINDS, SEVERAL, among, canonical, column_kind, id_kind
+from eigenvote.io.sources import fetch
+from eigenvote.io.tables import read_table
 
 ALIAS_HEADING = r"(?i)alias(es|.symbols?)?|synonyms?|prev(ious)?.symbols?"
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from eigenvote.cohorts.id_columns import ROW_HEADING, matching_column
-from eigenvote.cohorts.layout import is_id_heading
 from eigenvote.cohorts.sample_sheet import match_ids
-from eigenvote.cohorts.tables import numbered, read_rows
-from eigenvote.cohorts.text import refuse_undecoded
 from eigenvote.errors import InputError
+from eigenvote.io.id_columns import ROW_HEADING, matching_column
+from eigenvote.io.layout import is_id_heading
+from eigenvote.io.tables import numbered, read_rows
+from eigenvote.io.text import refuse_undecoded
 
 REMEDY = "Keep only the ids, one a line."
 

@@ -12,13 +12,13 @@ from eigenvote.cohorts import annotation as annotating
 from eigenvote.cohorts import scale as scaling
 from eigenvote.cohorts.choosing import choose_samples
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.identifiers import id_kind
 from eigenvote.cohorts.numeric_fields import as_fields, label_codes
 from eigenvote.cohorts.reading import read_with_fields, with_fields
-from eigenvote.cohorts.sources import Sources
-from eigenvote.cohorts.tables import numbered
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.identifiers import id_kind
+from eigenvote.io.sources import Sources
+from eigenvote.io.tables import numbered
 
 Settings = dict[str, Any]
 

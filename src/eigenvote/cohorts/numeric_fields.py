@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.cohorts.fields import as_numbers
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.identifiers import FEATURE_ID, among
 from eigenvote.errors import listing
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.identifiers import FEATURE_ID, among
 
 FEWEST_COLUMNS = 12  # among fewer, nothing stands out
 ROWS_JUDGED = 200

@@ -8,16 +8,16 @@ from typing import Any
 import pandas as pd
 
 from eigenvote.cohorts.choosing import field_names
-from eigenvote.cohorts.expression import read_stored
-from eigenvote.cohorts.formats import gct
-from eigenvote.cohorts.formats.soft import choose_platform
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.labels import Word, find_words
 from eigenvote.cohorts.numeric_fields import as_fields, named_fields, unlike_genes
-from eigenvote.cohorts.orientation import orient
 from eigenvote.cohorts.sample_sheet import choose_table, distinct_cells, join_sheet, read_sheets
-from eigenvote.cohorts.text import opening, refuse_undecoded
 from eigenvote.errors import InputError, listing
+from eigenvote.io.expression import read_stored
+from eigenvote.io.formats import gct
+from eigenvote.io.formats.soft import choose_platform
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.orientation import orient
+from eigenvote.io.text import opening, refuse_undecoded
+from eigenvote.io.words import Word, find_words
 
 Settings = dict[str, Any]
 

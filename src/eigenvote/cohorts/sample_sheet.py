@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from eigenvote.cohorts.formats import gct, series_matrix
-from eigenvote.cohorts.id_columns import matching_column
-from eigenvote.cohorts.labels import Word, find_word, find_words
-from eigenvote.cohorts.tables import WORKBOOKS, frame_of, read_table, sheet_rows, worksheets
-from eigenvote.cohorts.text import first_bytes, opening
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats import gct, series_matrix
+from eigenvote.io.id_columns import matching_column
+from eigenvote.io.tables import WORKBOOKS, frame_of, read_table, sheet_rows, worksheets
+from eigenvote.io.text import first_bytes, opening
+from eigenvote.io.words import Word, find_word, find_words
 
 
 def read_sheets(path: Path, *, samples: pd.Index, fields: list[Word]) -> dict[str, pd.DataFrame]:

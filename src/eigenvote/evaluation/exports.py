@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eigenvote.classifiers.model import Model
-from eigenvote.files import write_table
+from eigenvote.io.writing import write_table
 from eigenvote.networks.export import write_bif, write_graphml
 from eigenvote.networks.voter import EFFECT, Voter
 

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from eigenvote.classifiers.model import Model, Scores
-from eigenvote.cohorts.labels import Word, class_code
+from eigenvote.cohorts.labels import class_code
 from eigenvote.evaluation.tables import TRAIN
+from eigenvote.io.words import Word
 from eigenvote.networks.subtypes import fit_subtypes
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.setting_checks import FEWEST_PROBES
 from eigenvote.errors import InputError
 from eigenvote.genes.nuisance import Nuisance
 
+FEWEST_PROBES = 20
 LEAST_MEASURED = 0.5  # the share of samples that WGCNA asks of a gene
 
 

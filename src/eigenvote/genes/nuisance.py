@@ -1,14 +1,15 @@
 """Remove declared batches and numeric covariates, as limma's removeBatchEffect does."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.linalg import matrix_rank
 
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.fields import linear_terms, within_classes
-from eigenvote.cohorts.setting_checks import removal_field_problems, removal_problems
-from eigenvote.errors import InputError
+from eigenvote.cohorts.fields import as_numbers, linear_terms, recorded, within_classes
+from eigenvote.errors import InputError, listing, suggestion
 
 
 @dataclass(frozen=True)
@@ -46,3 +47,31 @@ def fit_nuisance(cohort: Cohort, *, batches: list[str], covariates: list[str]) -
         np.linalg.pinv(within_class, 1e-10) @ residuals.to_numpy(), terms.columns, residuals.columns
     )
     return Nuisance(tuple(batches), tuple(covariates), terms.mean(), effects)
+
+
+def removal_problems(cohort: Cohort, remove: dict[str, list[str]]) -> Iterator[str]:
+    samples = cohort.samples[cohort.labels.notna()]
+    batches, covariates = remove.get("batches", ()), remove.get("covariates", ())
+    fields = [*batches, *covariates]
+    problems = list(removal_field_problems(samples, batches, covariates))
+    yield from problems
+    if fields and not problems:
+        terms = linear_terms(samples, batches, covariates)
+        centred = (terms - terms.mean()).fillna(0)
+        if matrix_rank(within_classes(centred, cohort.labels.dropna())) < matrix_rank(centred):
+            yield (
+                f"remove: the classes cannot be told from {listing(fields)}, so removing that would remove "
+                "the class difference too. Take the field out of `remove`."
+            )
+
+
+def removal_field_problems(
+    samples: pd.DataFrame, batches: Sequence[str], covariates: Sequence[str]
+) -> Iterator[str]:
+    for field in (*batches, *covariates):
+        if field not in samples:
+            yield f"remove: the samples have no field '{field}'. {suggestion(field, samples)}"
+        elif field in covariates:
+            text = recorded(samples[field])
+            if len(words := text[as_numbers(text).isna()].unique()):
+                yield f"remove.covariates: '{field}' holds {listing(words)}. List it under remove.batches."

@@ -5,9 +5,10 @@ from typing import Any
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.folds import assign_folds
-from eigenvote.cohorts.labels import Word, class_code
+from eigenvote.cohorts.labels import class_code
 from eigenvote.genes.choice import Training, choose_genes
 from eigenvote.genes.nuisance import fit_nuisance
+from eigenvote.io.words import Word
 
 
 def labelled(cohort: Cohort) -> Cohort:

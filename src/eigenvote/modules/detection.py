@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from eigenvote.cohorts.setting_checks import FEWEST_FOR_MODULES
 from eigenvote.errors import InputError, listing
 from eigenvote.modules.correlation import prepare
 from eigenvote.modules.linkage import average_linkage
@@ -12,7 +11,7 @@ from eigenvote.modules.overlap import raise_to_adjacency, similarity_matrix, tur
 from eigenvote.modules.power import choose_power, power_fits
 from eigenvote.modules.refinement import refine
 from eigenvote.modules.result import Modules
-from eigenvote.modules.screening import check_network, check_number, gene_rows, usable
+from eigenvote.modules.screening import FEWEST_FOR_MODULES, check_network, check_number, gene_rows, usable
 from eigenvote.modules.tree_cut import CORE_SCATTER, cut_tree
 
 BYTES_PER_PAIR = 4.5

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from eigenvote.cohorts.text import open_text
 from eigenvote.errors import InputError
-from eigenvote.files import FORMULA_START, replacing
+from eigenvote.io.text import open_text
+from eigenvote.io.writing import FORMULA_START, replacing
 from eigenvote.modules.eigengenes import module_name
 
 COLUMNS = {

@@ -6,9 +6,10 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
-from eigenvote.cohorts.setting_checks import FEWEST_FOR_MODULES
 from eigenvote.errors import InputError, listing, suggestion
 from eigenvote.modules.correlation import CORRELATIONS, NETWORKS
+
+FEWEST_FOR_MODULES = 4  # samples for a correlation, and genes for a network
 
 
 def check_number(name: str, value: object, low: float, high: float = np.inf, *, whole: bool = False) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pandas as pd
 
 from eigenvote.errors import InputError, suggestion
-from eigenvote.files import replacing
+from eigenvote.io.writing import replacing
 from eigenvote.networks.voter import EFFECT, Voter
 
 if TYPE_CHECKING:

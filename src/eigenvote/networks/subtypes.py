@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eigenvote.cohorts.setting_checks import SAMPLES_A_SUBTYPE, too_few_for_subtypes
 from eigenvote.errors import InputError
 from eigenvote.networks.softmax import log_softmax
 
 MOST_SUBTYPES = 6
+SAMPLES_A_SUBTYPE = 5
 STARTS = 10
 
 
@@ -68,3 +68,10 @@ def fit_subtypes(eigengenes: pd.DataFrame, *, count: int | str, seed: int) -> Su
         best.means_[order], pd.RangeIndex(1, len(order) + 1, name="subtype"), eigengenes.columns
     )
     return Subtypes(best.weights_[order], means, best.covariances_)
+
+
+def too_few_for_subtypes(size: int) -> str:
+    return (
+        f"subtypes: the class has {size} training samples, and each subtype needs {SAMPLES_A_SUBTYPE}. "
+        "Lower subtypes.count, or choose a larger class."
+    )

@@ -8,7 +8,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from eigenvote import __version__
-from eigenvote.files import replacing, table_text
+from eigenvote.io.writing import replacing, table_text
 from eigenvote.report.blocks import Block, Figure, Fold
 from eigenvote.report.figures.sheet import drawing_style
 from eigenvote.report.run import Run

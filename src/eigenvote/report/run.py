@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from eigenvote import archive
 from eigenvote.classifiers.explanation import module_contributions
 from eigenvote.classifiers.fitting import TOO_FEW_SELECTED
 from eigenvote.classifiers.interface import Examples
 from eigenvote.classifiers.model import Model, Scores
 from eigenvote.classifiers.model_file import load_model
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.text import checksum
 from eigenvote.evaluation.hubs import variance_explained
 from eigenvote.evaluation.sample_quality import sample_quality
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
 from eigenvote.evaluation.traits import traits_table, welch_pvalues
+from eigenvote.io import archive
+from eigenvote.io.text import checksum
 from eigenvote.modules.eigengenes import module_name
 from eigenvote.modules.enrichment import adjust_pvalues
 from eigenvote.modules.result import Modules

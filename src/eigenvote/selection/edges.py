@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from eigenvote.cohorts.formats.numbers import is_number
 from eigenvote.cohorts.gene_ids import GeneDictionary, build_dictionary
-from eigenvote.cohorts.tables import read_table
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats.numbers import is_number
+from eigenvote.io.tables import read_table
 from eigenvote.selection import downloads
 
 END_HEADING = re.compile(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import networkx
 
-from eigenvote.files import replacing
+from eigenvote.io.writing import replacing
 from eigenvote.selection.select import Selection
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from eigenvote.cohorts.formats.numbers import find_decimal_mark, is_number, to_numbers
-from eigenvote.cohorts.tables import read_table
 from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.io.formats.numbers import find_decimal_mark, is_number, to_numbers
+from eigenvote.io.tables import read_table
 
 PVALUE_HEADING = re.compile(r"(raw.?)?p.?(val(ue)?s?)?|pr\(>.*\)", re.IGNORECASE)
 STATISTIC_HEADING = re.compile(r"z.?(score|value)?|stat(istic)?", re.IGNORECASE)

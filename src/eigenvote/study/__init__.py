@@ -1,1 +1,1 @@
-"""The study file: its schema, defaults and messages."""
+"""Every check before a run, and the built-in study."""

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from eigenvote.cohorts.checks import check_cohorts
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.cohorts.loading import load_cohort
-from eigenvote.cohorts.sources import fetch_sources
 from eigenvote.errors import InputError
 from eigenvote.evaluation.module_checks import study_gene_sets
+from eigenvote.io.sources import fetch_sources
 from eigenvote.modules.enrichment import read_gene_sets
 from eigenvote.selection.edges import study_edges
-from eigenvote.study.schema import SIMULATED, absent_files, source_of
+from eigenvote.settings.schema import SIMULATED, absent_files, source_of
+from eigenvote.study.checks import check_cohorts
 from eigenvote.study.simulated import write_study
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from eigenvote.cohorts.formats.matrix import read_text_matrix
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.text import open_text
 from eigenvote.errors import InputError
+from eigenvote.io.formats.matrix import read_text_matrix
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.text import open_text
 
 CLS_FIELD = "label"
 

@@ -9,12 +9,12 @@ from typing import IO
 
 import pandas as pd
 
-from eigenvote.cohorts.formats.matrix import read_text_matrix
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.layout import split_rows
-from eigenvote.cohorts.tables import MISSING
-from eigenvote.cohorts.text import cut_off, open_text
 from eigenvote.errors import InputError
+from eigenvote.io.formats.matrix import read_text_matrix
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.layout import split_rows
+from eigenvote.io.tables import MISSING
+from eigenvote.io.text import cut_off, open_text
 
 BEGIN = "!series_matrix_table_begin"
 END = "!series_matrix_table_end"

@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from eigenvote.cohorts.layout import DESCRIPTIVE, FEATURE_HEADING, is_id_heading
 from eigenvote.errors import InputError, listing
+from eigenvote.io.layout import DESCRIPTIVE, FEATURE_HEADING, is_id_heading
 
 # What R, readr and pandas call row names, once written and after reading them back.
 ROW_HEADING = re.compile(r"(|Unnamed: \d+|X|\.\.\.\d+|index|level_0|[Rr]ow.?names?)([.#]\d+)?")

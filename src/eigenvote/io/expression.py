@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from eigenvote.cohorts.formats import cbioportal, gct, matrix, quantifications, series_matrix, soft
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.orientation import orient
-from eigenvote.cohorts.tables import PARQUET, WORKBOOKS
-from eigenvote.cohorts.text import first_bytes, open_text, opening
+from eigenvote.io.formats import cbioportal, gct, matrix, quantifications, series_matrix, soft
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.orientation import orient
+from eigenvote.io.tables import PARQUET, WORKBOOKS
+from eigenvote.io.text import first_bytes, open_text, opening
 
 
 def read_expression(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from eigenvote.cohorts.text import checksum
 from eigenvote.errors import InputError, suggestion
+from eigenvote.io.text import checksum
 
 Settings = dict[str, Any]
 
@@ -63,13 +63,13 @@ def fetch(
     """Where a file came from, and where it is now."""
     if (local := Path(name).expanduser()).exists() or not _can_be_had(name):
         return name, local
-    from eigenvote.cohorts.downloads import NotFoundError, download, read_listing
+    from eigenvote.io.downloads import NotFoundError, download, read_listing
 
     try:
         return download(addresses(name, downloads, platform, geo_file), downloads)
     except NotFoundError:
         if _is_remote_series(name) and geo_file == "matrix":
-            from eigenvote.cohorts.formats.soft import choose_platform
+            from eigenvote.io.formats.soft import choose_platform
 
             index = read_listing(f"{_geo_folder(name.upper(), downloads)}/matrix/", downloads)
             if platforms := sorted(set(re.findall(r"-(GPL\d+)_series_matrix", index))):
@@ -108,7 +108,7 @@ def _geo_folder(accession: str, downloads: Settings) -> str:
 
 
 def _own_annotation(matrix: Path, downloads: Settings) -> dict[str, tuple[str, Path]]:
-    from eigenvote.cohorts.formats.series_matrix import lacks_values, read_series_samples
+    from eigenvote.io.formats.series_matrix import lacks_values, read_series_samples
 
     samples = read_series_samples(matrix)
     if "platform_id" not in samples or lacks_values(samples):

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import IO
 
-from eigenvote.cohorts.text import is_web_page
 from eigenvote.errors import InputError
+from eigenvote.io.text import is_web_page
 
 Row = list[str]
 

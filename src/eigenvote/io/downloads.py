@@ -17,9 +17,9 @@ import urllib3
 from filelock import FileLock
 from tqdm import tqdm
 
-from eigenvote.cohorts.text import GZIP, checksum, cut_off, is_web_page, open_text, opening
 from eigenvote.errors import InputError
-from eigenvote.files import replacing
+from eigenvote.io.text import GZIP, checksum, cut_off, is_web_page, open_text, opening
+from eigenvote.io.writing import replacing
 from eigenvote.parallel import QUIET_SECONDS
 
 Settings = dict[str, Any]

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from eigenvote.cohorts.formats.matrix import read_text_matrix
-from eigenvote.cohorts.formats.series_matrix import no_values, sample_frame
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.identifiers import column_kind
-from eigenvote.cohorts.tables import MISSING
-from eigenvote.cohorts.text import cut_off, open_text, opening
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats.matrix import read_text_matrix
+from eigenvote.io.formats.series_matrix import no_values, sample_frame
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.identifiers import column_kind
+from eigenvote.io.tables import MISSING
+from eigenvote.io.text import cut_off, open_text, opening
 
 
 def is_soft(start: str) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from eigenvote.cohorts.tables import MISSING
 from eigenvote.errors import InputError
+from eigenvote.io.tables import MISSING
 
 NO_VALUE = (*MISSING, "None", "-", ".", "?")
 NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,\s']*|[.,]\d+)([eE][-+]?\d+)?|[-+]?inf(inity)?", re.IGNORECASE)

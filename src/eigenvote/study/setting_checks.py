@@ -1,32 +1,26 @@
 """Settings of later steps that the cohorts cannot meet, found before those steps are reached."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.linalg import matrix_rank
 
+from eigenvote.classifiers.fitting import ALL_SAMPLES
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.fields import (
     FEWEST_SAMPLES,
-    as_numbers,
-    linear_terms,
     read_trait,
-    recorded,
-    within_classes,
 )
 from eigenvote.cohorts.folds import assign_folds
-from eigenvote.cohorts.labels import class_code, find_words
+from eigenvote.cohorts.labels import class_code
 from eigenvote.cohorts.scale import FEWEST_TO_RANK, has_zero_means
-from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.errors import InputError, suggestion
+from eigenvote.genes.choice import FEWEST_PROBES
+from eigenvote.io.words import find_words
+from eigenvote.modules.screening import FEWEST_FOR_MODULES
+from eigenvote.networks.subtypes import SAMPLES_A_SUBTYPE, too_few_for_subtypes
 
 Settings = dict[str, Any]
-
-ALL_SAMPLES = "all"
-SAMPLES_A_SUBTYPE = 5
-FEWEST_FOR_MODULES = 4  # samples for a correlation, and genes for a network
-FEWEST_PROBES = 20
 
 
 def class_setting_problems(train: Cohort, study: Settings) -> Iterator[str]:
@@ -49,13 +43,6 @@ def class_setting_problems(train: Cohort, study: Settings) -> Iterator[str]:
         count = subtypes.get("count", "auto")
         if setting == "subtypes.class" and size < SAMPLES_A_SUBTYPE * (1 if count == "auto" else count):
             yield too_few_for_subtypes(size)
-
-
-def too_few_for_subtypes(size: int) -> str:
-    return (
-        f"subtypes: the class has {size} training samples, and each subtype needs {SAMPLES_A_SUBTYPE}. "
-        "Lower subtypes.count, or choose a larger class."
-    )
 
 
 def module_gene_problems(train: Cohort, study: Settings) -> Iterator[str]:
@@ -89,34 +76,6 @@ def module_sample_problems(train: Cohort, study: Settings) -> Iterator[str]:
             f"Modules are found within the class {names[0]}, which takes {FEWEST_FOR_MODULES} samples, and "
             f"{where} {left}. Add samples, set `modules.samples: all`, or change `validation.folds`."
         )
-
-
-def removal_problems(cohort: Cohort, remove: Settings) -> Iterator[str]:
-    samples = cohort.samples[cohort.labels.notna()]
-    batches, covariates = remove.get("batches", ()), remove.get("covariates", ())
-    fields = [*batches, *covariates]
-    problems = list(removal_field_problems(samples, batches, covariates))
-    yield from problems
-    if fields and not problems:
-        terms = linear_terms(samples, batches, covariates)
-        centred = (terms - terms.mean()).fillna(0)
-        if matrix_rank(within_classes(centred, cohort.labels.dropna())) < matrix_rank(centred):
-            yield (
-                f"remove: the classes cannot be told from {listing(fields)}, so removing that would remove "
-                "the class difference too. Take the field out of `remove`."
-            )
-
-
-def removal_field_problems(
-    samples: pd.DataFrame, batches: Sequence[str], covariates: Sequence[str]
-) -> Iterator[str]:
-    for field in (*batches, *covariates):
-        if field not in samples:
-            yield f"remove: the samples have no field '{field}'. {suggestion(field, samples)}"
-        elif field in covariates:
-            text = recorded(samples[field])
-            if len(words := text[as_numbers(text).isna()].unique()):
-                yield f"remove.covariates: '{field}' holds {listing(words)}. List it under remove.batches."
 
 
 def trait_problems(cohorts: list[Cohort], study: Settings) -> Iterator[str]:

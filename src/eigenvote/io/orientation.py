@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from eigenvote.cohorts.formats.numbers import NUMBER
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.identifiers import FEATURE_ID, among
-from eigenvote.cohorts.layout import DESCRIPTIVE, FEATURE_HEADING, SAMPLE_HEADING, is_id_heading
 from eigenvote.errors import InputError
+from eigenvote.io.formats.numbers import NUMBER
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.identifiers import FEATURE_ID, among
+from eigenvote.io.layout import DESCRIPTIVE, FEATURE_HEADING, SAMPLE_HEADING, is_id_heading
 
 SAMPLE_ID = r"(?i)(GSM|[SED]RR|TCGA-|MB-|sample|patient)[-_. ]?\w.*"
 IDS_JUDGED = 2000

@@ -8,14 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from eigenvote.cohorts import setting_checks
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.gene_ids import GeneDictionary
-from eigenvote.cohorts.identifiers import id_kind
-from eigenvote.cohorts.labels import plain, respelt
+from eigenvote.cohorts.labels import respelt
 from eigenvote.cohorts.scale import TRANSFORMS
 from eigenvote.cohorts.specimens import find_outliers, twins_between, twins_within
 from eigenvote.errors import listing
+from eigenvote.genes.nuisance import removal_problems
+from eigenvote.io.identifiers import id_kind
+from eigenvote.io.words import plain
+from eigenvote.study import setting_checks
 
 Settings = dict[str, Any]
 
@@ -65,7 +67,7 @@ def check_cohorts(
     cohorts = {"train": train, **tests}
     problems = [
         *_class_problems(train, study),
-        *setting_checks.removal_problems(train, study.get("remove") or {}),
+        *removal_problems(train, study.get("remove") or {}),
         *setting_checks.trait_problems(list(cohorts.values()), study),
     ]
     warnings: list[str] = []

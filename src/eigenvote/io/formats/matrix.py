@@ -12,14 +12,14 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from eigenvote.cohorts import layout
-from eigenvote.cohorts.formats.numbers import NO_VALUE, find_decimal_mark, is_number, to_numbers
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.id_columns import ROW_HEADING, first_ids
-from eigenvote.cohorts.layout import DESCRIPTIVE, Row
-from eigenvote.cohorts.tables import MISSING, choose_sheet, numbered, read_parquet, sheet_rows, worksheets
-from eigenvote.cohorts.text import cut_off
 from eigenvote.errors import InputError
+from eigenvote.io import layout
+from eigenvote.io.formats.numbers import NO_VALUE, find_decimal_mark, is_number, to_numbers
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.id_columns import ROW_HEADING, first_ids
+from eigenvote.io.layout import DESCRIPTIVE, Row
+from eigenvote.io.tables import MISSING, choose_sheet, numbered, read_parquet, sheet_rows, worksheets
+from eigenvote.io.text import cut_off
 
 CHUNK_CHARACTERS = 8_000_000
 SUMMARY_ROW = r"(?i)(grand )?totals?:?|sum|mean|average"

@@ -12,12 +12,12 @@ from typing import IO
 
 import pandas as pd
 
-from eigenvote.cohorts.formats.matrix import read_text_matrix
-from eigenvote.cohorts.formats.stored import Stored
-from eigenvote.cohorts.layout import find_delimiter, read_head, split_rows
-from eigenvote.cohorts.tables import frame_of
-from eigenvote.cohorts.text import ENCODING, cut_off, open_text
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats.matrix import read_text_matrix
+from eigenvote.io.formats.stored import Stored
+from eigenvote.io.layout import find_delimiter, read_head, split_rows
+from eigenvote.io.tables import frame_of
+from eigenvote.io.text import ENCODING, cut_off, open_text
 
 EXPRESSION = re.compile(r"data_(mrna|expression|rna_seq).*\.txt", re.IGNORECASE)
 PATIENTS = "data_clinical_patient.txt"

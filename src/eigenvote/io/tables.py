@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from eigenvote.cohorts.labels import find_word
-from eigenvote.cohorts.layout import (
+from eigenvote.errors import InputError, listing
+from eigenvote.io.layout import (
     HEAD_LINES,
     Row,
     filled,
@@ -15,8 +15,8 @@ from eigenvote.cohorts.layout import (
     read_head,
     split_rows,
 )
-from eigenvote.cohorts.text import first_bytes, open_text
-from eigenvote.errors import InputError, listing
+from eigenvote.io.text import first_bytes, open_text
+from eigenvote.io.words import find_word
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

@@ -11,8 +11,8 @@ from typing import IO
 
 import pandas as pd
 
-from eigenvote.cohorts.text import ENCODING, cut_off, open_text
 from eigenvote.errors import InputError, listing
+from eigenvote.io.text import ENCODING, cut_off, open_text
 
 CHUNK_ROWS = 200_000
 

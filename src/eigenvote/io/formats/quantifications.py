@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 import pandas as pd
 
-from eigenvote.cohorts.formats.matrix import UNNAMED_SAMPLE
-from eigenvote.cohorts.formats.stored import Stored
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats.matrix import UNNAMED_SAMPLE
+from eigenvote.io.formats.stored import Stored
 
 TOOL_FILES = ("quant.sf", "abundance.tsv")
 READS = {"NumReads", "est_counts", "expected_count"}

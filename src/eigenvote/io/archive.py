@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenvote.files import replacing
+from eigenvote.io.writing import replacing
 
 MANIFEST = "manifest.json"
 PACKAGE = "eigenvote."

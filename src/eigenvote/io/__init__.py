@@ -1,0 +1,1 @@
+"""Bytes to tables: downloads, a reader for each format, and safe writing."""
