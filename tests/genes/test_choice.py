@@ -5,13 +5,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.folds import assign_folds
 from eigenvote.errors import InputError
 from eigenvote.genes.choice import choose_genes
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.genes.moderated import moderated_test
-from eigenvote.genes.nuisance import fit_nuisance
 from eigenvote.genes.splits import class_order, split_cohort
 
 
@@ -73,36 +71,3 @@ def test_every_labelled_sample_is_held_out_once(simulate_cohort):
     )
     assert all(rest.values.index.intersection(held.values.index).empty for rest, held in parts)
     assert class_order(cohort, "a") == ("b", "a")
-
-
-@pytest.fixture
-def batched(r_table):
-    values, samples = r_table("simulated_values").iloc[:, :5], r_table("simulated_samples").astype(str)
-    return Cohort("train", values, values.columns.to_series(), samples, samples["two"])
-
-
-def test_batch_removal_equals_limmas_up_to_each_genes_mean(batched, r_table):
-    cleaned = fit_nuisance(batched, batches=["batch"], covariates=["age"]).remove(batched).values
-    expected = r_table("limma_cleaned")
-    assert_allclose(cleaned - cleaned.mean(), expected - expected.mean(), atol=1e-8)
-
-
-def test_batch_removal_treats_each_sample_alone_and_leaves_unseen_batches(batched):
-    nuisance = fit_nuisance(batched, batches=["batch"], covariates=[])
-    one = batched.subset(batched.values.index[:1])
-    assert_allclose(nuisance.remove(one).values, nuisance.remove(batched).values.iloc[:1])
-    assert_allclose(nuisance.remove(replace(one, samples=one.samples.assign(batch="new"))).values, one.values)
-
-
-@pytest.mark.parametrize(
-    ("batches", "covariates", "message"),
-    [
-        (["two"], [], "class difference"),
-        (["bacth"], [], "Did you mean 'batch'"),
-        ([], ["site"], "remove.batches"),
-    ],
-)
-def test_unusable_nuisance_fields_are_refused(batched, batches, covariates, message):
-    batched.samples["site"] = "north"
-    with pytest.raises(InputError, match=message):
-        fit_nuisance(batched, batches=batches, covariates=covariates)

@@ -1,15 +1,15 @@
-"""Remove declared batches and numeric covariates, as limma's removeBatchEffect does."""
+"""Remove declared batches and numeric covariates."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 from numpy.linalg import matrix_rank
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.fields import as_numbers, linear_terms, recorded, within_classes
 from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.genes.adjustment import nuisance_effects
 
 
 @dataclass(frozen=True)
@@ -36,26 +36,60 @@ class Nuisance:
         )
 
 
-def fit_nuisance(cohort: Cohort, *, batches: list[str], covariates: list[str]) -> Nuisance:
-    """Regress each feature on the terms and the classes, so that a class is not taken for a batch."""
-    if problems := list(removal_problems(cohort, {"batches": batches, "covariates": covariates})):
+def fit_nuisance(
+    cohort: Cohort, *, batches: list[str], covariates: list[str], outcome: pd.DataFrame | None = None
+) -> Nuisance:
+    """Learn the effects of batches and covariates, sparing as much of the outcome's as is real.
+
+    Fit it anew in every fold, inner ones too: samples that were corrected together are not independent.
+
+    Parameters
+    ----------
+    cohort : Cohort
+        The training samples.
+    batches, covariates : list of str
+        Categorical and numeric fields of `cohort.samples`.
+    outcome : DataFrame of shape (samples, columns), optional
+        The outcome as numbers, such as a measurement or martingale residuals. By default the classes, if
+        the cohort has any.
+
+    Returns
+    -------
+    Nuisance
+
+    Examples
+    --------
+    >>> values, sheet = pd.DataFrame({"ESR1": [1.0, 2, 4, 5]}), pd.DataFrame({"site": list("aabb")})
+    >>> cohort = Cohort("train", values, values.columns.to_series(), sheet, pd.Series(list("xyxy")))
+    >>> fit_nuisance(cohort, batches=["site"], covariates=[]).remove(cohort).values["ESR1"].round(6).tolist()
+    [2.5, 3.5, 2.5, 3.5]
+    """
+    if problems := list(removal_field_problems(cohort.samples, batches, covariates)):
         raise InputError(" ".join(problems))
-    terms = linear_terms(cohort.samples, batches, covariates)
-    within_class = within_classes((terms - terms.mean()).fillna(0), cohort.labels).to_numpy()
-    residuals = within_classes(cohort.values, cohort.labels).fillna(0)
-    effects = pd.DataFrame(
-        np.linalg.pinv(within_class, 1e-10) @ residuals.to_numpy(), terms.columns, residuals.columns
+    fields = cohort.samples[list(dict.fromkeys([*batches, *covariates]))]
+    # The effect of a level that one sample has would be that sample's profile, which no model may hold.
+    levelled = [name for name in fields if name in batches or recorded(fields[name]).nunique() == 2]
+    fields = fields.assign(**{name: fields[name].where(fields[name].duplicated(False)) for name in levelled})
+    terms = linear_terms(fields, batches, covariates)
+    outcome = pd.get_dummies(cohort.labels, dtype=float) if outcome is None else outcome
+    effects = nuisance_effects(
+        cohort.values.to_numpy(),
+        (terms - terms.mean()).fillna(0).to_numpy(),
+        (outcome - outcome.mean()).fillna(0).to_numpy(float),
+        pd.factorize(cohort.values.index if cohort.patients is None else cohort.patients)[0],
     )
-    return Nuisance(tuple(batches), tuple(covariates), terms.mean(), effects)
+    by_term = pd.DataFrame(effects, terms.columns, cohort.values.columns)
+    return Nuisance(tuple(batches), tuple(covariates), terms.mean(), by_term)
 
 
 def removal_problems(cohort: Cohort, remove: dict[str, list[str]]) -> Iterator[str]:
-    samples = cohort.samples[cohort.labels.notna()]
+    """What makes a study's `remove` unusable on its whole training cohort."""
+    samples = cohort.samples[cohort.labels.notna()] if cohort.labels.count() else cohort.samples
     batches, covariates = remove.get("batches", ()), remove.get("covariates", ())
     fields = [*batches, *covariates]
     problems = list(removal_field_problems(samples, batches, covariates))
     yield from problems
-    if fields and not problems:
+    if fields and not problems and cohort.labels.count():
         terms = linear_terms(samples, batches, covariates)
         centred = (terms - terms.mean()).fillna(0)
         if matrix_rank(within_classes(centred, cohort.labels.dropna())) < matrix_rank(centred):
