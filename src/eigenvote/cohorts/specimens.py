@@ -56,15 +56,16 @@ def _are_twins(first: np.ndarray, second: np.ndarray, limit: float) -> np.ndarra
     same = _correlate(first - centre, second - centre) > limit
     if second is not first and len(second) >= FEWEST_SAMPLES:
         # A copy that was centred or standardised in its own cohort.
-        same |= _correlate(_standardised(first.T).T, _standardised(second.T).T) > limit
+        same |= _correlate(unit_rows(first.T).T, unit_rows(second.T).T) > limit
     return same
 
 
-def _standardised(rows: np.ndarray) -> np.ndarray:
+def unit_rows(rows: np.ndarray) -> np.ndarray:
+    """Centred rows of length one, whose products are their correlations; zeros for a constant row."""
     centred = rows - rows.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(centred, axis=1, keepdims=True)
     return centred / np.where(lengths > 1e-9, lengths, np.inf)
 
 
 def _correlate(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return _standardised(first) @ _standardised(second).T
+    return unit_rows(first) @ unit_rows(second).T
