@@ -75,3 +75,21 @@ def test_welch_agrees_with_scipy(count):
     groups = [values[classes == code] for code in range(count)]
     test = stats.ttest_ind if count == 2 else stats.f_oneway
     np.testing.assert_allclose(welch_pvalues(values, classes), test(*groups, equal_var=False).pvalue)
+
+
+def test_numeric_ids_and_censored_times_get_no_correlation(cohort):
+    draws = np.random.default_rng(2)
+    added = {
+        "PatientID": draws.integers(10**6, size=60),
+        "tube": draws.permutation(60) + 500,
+        "time": draws.exponential(size=60),
+        "t.dmfs": draws.exponential(size=60),
+        "OS_MONTHS": draws.exponential(size=60),
+        "event": draws.integers(2, size=60),
+        "age_years": draws.integers(30, 90, size=60),
+        "reads": draws.integers(10**7, size=60),
+        "batch": draws.integers(4, size=60),
+    }
+    table = associate((cohort[0], pd.DataFrame(added).astype(str)))
+    kinds = table.groupby("trait")["kind"].first().to_dict()
+    assert kinds == {"event": "numeric", "age_years": "numeric", "reads": "numeric", "batch": "categorical"}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from eigenvote.cohorts.fields import read_trait
+from eigenvote.cohorts.fields import follow_up_times, read_trait
 from eigenvote.modules.enrichment import adjust_pvalues
 
 COLUMNS = [
@@ -45,11 +45,13 @@ def traits_table(
     Both mappings are by cohort. `association` is Pearson's correlation for a field of numbers or of two
     values, and the correlation ratio for more values; the p-value is that of the linear model's F test,
     adjusted over the cohort's eigengenes and traits. Fields in `categorical` are never read as numbers.
+    Ids and censored times are left out.
     """
     tables = []
     for cohort, values in eigengenes.items():
         fields = samples[cohort].loc[values.index]
-        wanted = [name for name in fields if traits is None or name in traits]
+        censored = follow_up_times(fields)
+        wanted = [name for name in fields if (traits is None or name in traits) and name not in censored]
         read = {name: read_trait(fields[name], categorical=name in categorical) for name in wanted}
         tested = [
             _associate(values, trait).assign(cohort=cohort, trait=name)
