@@ -15,7 +15,12 @@ with job(snakemake.log[0]) as log:
     # From the cache, unless it has been cleared since the download.
     sources = fetch_sources(settings.cohort, downloads=settings.downloads)
     cohort = load_cohort(
-        snakemake.wildcards.cohort, settings.cohort, sources, seed=settings.seed, limits=settings.limits
+        snakemake.wildcards.cohort,
+        settings.cohort,
+        sources,
+        training=snakemake.wildcards.cohort == "train",
+        seed=settings.seed,
+        limits=settings.limits,
     )
     log.info("\n".join(cohort.notes))
     archive.save(cohort, snakemake.output[0])

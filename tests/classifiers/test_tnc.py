@@ -20,7 +20,12 @@ def read(folder, *, name="train", label="label"):
     names = {"expression": "expression.tsv.gz", "samples": "samples.tsv", "annotation": "features.tsv"}
     files = {key: str(folder / file) for key, file in names.items() if (folder / file).exists()}
     return load_cohort(
-        name, {"label": label}, fetch_sources(files, downloads={}), seed=1, limits=defaults()["limits"]
+        name,
+        {"label": label},
+        fetch_sources(files, downloads={}),
+        training=name == "train",
+        seed=1,
+        limits=defaults()["limits"],
     )
 
 

@@ -80,14 +80,22 @@ def write(tmp_path):
 def load(write, limits):
     """Load a cohort from its settings. Frames stand for files: `expression` has its samples in rows."""
 
-    def run(name="train", *, seed=1, downloads=None, limit=None, **spec):
+    def run(name="train", *, seed=1, downloads=None, limit=None, batches=(), **spec):
         for key, value in spec.items():
             if isinstance(value, pd.DataFrame):
                 table = value.T.rename_axis("probe") if key == "expression" else value
                 spec[key] = write(table, f"{name}_{key}.tsv")
         spec = defaults("cohort") | {k: str(v) if isinstance(v, Path) else v for k, v in spec.items()}
         sources = fetch_sources(spec, downloads=downloads or {})
-        return load_cohort(name, spec, sources, seed=seed, limits=limits | (limit or {}))
+        return load_cohort(
+            name,
+            spec,
+            sources,
+            training=name == "train",
+            seed=seed,
+            limits=limits | (limit or {}),
+            batches=batches,
+        )
 
     return run
 

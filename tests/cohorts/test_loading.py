@@ -84,7 +84,7 @@ def test_annotation(load, write, intensities):
     table = write("entrez,probe,symbol\n1,G0,A\n2,G1,B\n3,G1,C\n4,G2,2-Sep\n1,G3,A\n", "genes.csv")
     cohort = load("test", expression=intensities, annotation=table)
     assert cohort.genes.dropna().to_dict() == {"G0": "A", "G3": "A"}
-    assert any("into dates" in note and "2-Sep" in note for note in cohort.notes)
+    assert any("into dates" in note and "2-Sep" in note for note in cohort.warnings)
     by_entrez = load("test", expression=intensities, annotation=table, gene_column="entrez")
     assert by_entrez.genes.dropna().to_dict() == {"G0": "1", "G2": "4", "G3": "1"}
     with pytest.raises(InputError, match="lists none of the expression's features"):
@@ -178,3 +178,16 @@ def test_a_sample_sheet_in_the_folder_of_samples_is_no_sample(load, write, tmp_p
     write("N_unmapped\t9\t9\t9\nTP53\t500\t4\t496\n", "counts/c.tab")
     with pytest.raises(InputError, match=r"STAR's ReadsPerGene.*cut -f1,2"):
         load("test", **spec)
+
+
+def test_samples_to_score_take_a_sheet_and_say_how_they_were_read(load, write, intensities, sheet):
+    path = write(intensities.T)
+    scored, studied = load_unlabelled(path, samples=write(sheet, "sheet.tsv")), load("test", expression=path)
+    assert scored.samples["site"].to_dict() == sheet["site"].to_dict()
+    assert (
+        scored.reading
+        == "Plain table: 24 samples, 300 features (gene symbols), log values. Left out: nothing."
+    )
+    assert scored.shares_source(studied)
+    assert scored.feature_digest == load("test", expression=intensities.iloc[:3, ::-1]).feature_digest
+    assert scored.feature_digest != load("test", expression=intensities.iloc[:, 1:]).feature_digest

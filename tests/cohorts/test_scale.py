@@ -86,8 +86,8 @@ def test_two_scales_in_one_cohort_are_refused_naming_the_samples(load, forms, us
 @pytest.mark.parametrize(
     ("name", "absolute"),
     [
-        *((name, True) for name in ("vdx", "mile", "scanb", "chiaretti_all")),
-        *((name, False) for name in ("vantveer", "sotiriou", "metabric_discovery", "lung_gse3141")),
+        *((name, True) for name in ("vdx", "mile", "scanb", "chiaretti_all", "lung_gse3141")),
+        *((name, False) for name in ("vantveer", "sotiriou", "metabric_discovery")),
     ],
 )
 def test_every_real_sample_is_judged_rightly_on_its_own(shared_data, name, absolute):
@@ -99,3 +99,41 @@ def test_every_real_sample_is_judged_rightly_on_its_own(shared_data, name, absol
 def test_rounded_normalised_counts_are_on_one_scale():
     reads = np.random.default_rng(0).lognormal(3, 2.5, 20000).round()
     assert {detect_scale((reads / factor).round(2)) for factor in (0.8, 0.93, 1.002, 2)} == {"tpm"}
+
+
+def test_a_shallow_sample_is_on_the_scale_of_the_others(load, write, forms):
+    counts = forms["counts"][0].copy()
+    counts.iloc[0] = (counts.iloc[0] / 100).round()
+    assert counts.iloc[0].max() < 50
+    assert load("test", expression=counts).scale == load_unlabelled(write(counts[:1].T)).scale == "counts"
+    logs = np.log2(forms["tpm"][0] + 0.001)
+    logs.iloc[0] = logs.iloc[0].mask(logs.iloc[0] < logs.iloc[0].quantile(0.7), np.log2(0.001))
+    np.testing.assert_allclose(load("test", expression=logs).values, logs)
+
+
+def test_normalised_counts_whose_reference_sample_stayed_whole_are_one_scale(load, forms):
+    normalised = forms["counts"][0].div([1, *np.linspace(0.71, 1.43, 23)], axis=0)
+    np.testing.assert_allclose(load("test", expression=normalised).values, np.log2(normalised + 1))
+
+
+def test_a_declared_batch_may_lie_apart_but_not_on_another_scale(load, intensities, sheet):
+    shifted = intensities.add(9 * (sheet["site"] == "east"), axis=0)
+    with pytest.raises(InputError, match="name their batch under `remove`"):
+        load("test", expression=shifted, samples=sheet)
+    assert load("test", expression=shifted, samples=sheet, batches=["site"]).values.equals(shifted)
+    unlogged = pd.concat([intensities[:16], 2 ** intensities[16:]])
+    with pytest.raises(InputError, match="8 hold linear"):
+        load("test", expression=unlogged, samples=sheet, batches=["site"])
+
+
+@pytest.mark.parametrize(
+    ("name", "scale", "absolute"),
+    [
+        ("prostate_tumour/tcga", "tpm", True),
+        ("melanoma_pd1_response/liu", "log", True),
+        ("all_lineage/yeoh", "linear", False),
+    ],
+)
+def test_real_cohorts_with_odd_samples_load(shared_data, load, name, scale, absolute):
+    cohort = load("test", expression=shared_data / "transfers" / name / "expression.tsv.gz")
+    assert (cohort.scale, cohort.absolute) == (scale, absolute)

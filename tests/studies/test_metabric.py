@@ -48,6 +48,7 @@ def test_both_real_releases_give_the_er_positive_cases(shared_data, tmp_path, mo
                 name,
                 spec,
                 fetch_sources(spec, downloads=settings["downloads"] | downloads),
+                training=name == "train",
                 seed=1,
                 limits=settings["limits"],
             )

@@ -61,8 +61,8 @@ def gene_column(table: pd.DataFrame, column: str | None, name: str) -> str | Non
     return min(offered, key=lambda heading: (*KINDS, "gene").index(column_kind(heading)), default=None)
 
 
-def single_genes(entries: pd.Series) -> tuple[pd.Series, list[str]]:
-    """The gene of each entry that names exactly one, and notes on the rest."""
+def single_genes(entries: pd.Series) -> tuple[pd.Series, list[str], list[str]]:
+    """The gene of each entry that names exactly one, and notes and warnings on the rest."""
     genes = entries.astype("str").str.strip()
     # Affymetrix's newer arrays write `transcript // symbol // description /// ...`.
     genes = genes.str.replace(r"[^/]+ // ([^/]+?) // .*?( ///|$)", r"\1///", regex=True)
@@ -77,15 +77,16 @@ def single_genes(entries: pd.Series) -> tuple[pd.Series, list[str]]:
     cells[lists] = [next(iter(names)) if len(names) == 1 else np.nan for names in named]
     genes = pd.Series(cells, genes.index, dtype="str")
     dates = genes.str.fullmatch(DATE)
-    notes = []
+    notes, warnings = [], []
     if several := sum(len(names) > 1 for names in named):
         notes.append(f"{several:,} features belong to several genes and stand for none.")
     if dates.any():
-        notes.append(
-            f"{dates.sum()} gene symbols were turned into dates by a spreadsheet and are matched to no gene: "
-            f"{listing(genes[dates].unique(), limit=30)}."
+        spoilt = genes[dates].unique()
+        warnings.append(
+            f"{len(spoilt)} gene symbols were turned into dates by a spreadsheet and are matched to no gene: "
+            f"{listing(spoilt, limit=30)}."
         )
-    return genes.mask(dates | genes.isin(MISSING)), notes
+    return genes.mask(dates | genes.isin(MISSING)), notes, warnings
 
 
 def sum_transcripts(values: pd.DataFrame, path: Path) -> tuple[pd.DataFrame, str]:

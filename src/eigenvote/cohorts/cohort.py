@@ -30,6 +30,12 @@ class Cohort:
     """SHA-256 by file name or address."""
     source: str = ""
     """Names the matrix that the samples were taken from: its file's checksum, and which part of that file."""
+    reading: str = ""
+    """How the file was read, in one line: format, samples, features, kind of id, scale, what was left out."""
+    warnings: tuple[str, ...] = ()
+    """What the user should look into, as sentences. They are not among the notes."""
+    feature_digest: str = ""
+    """SHA-256 of the set of feature ids as stored, before any is dropped: equal for files of one array."""
 
     def shares_source(self, other: Self) -> bool:
         return bool(self.source) and self.source == other.source

@@ -1,6 +1,7 @@
 """From a cohort's files and settings to its labelled, transformed matrix."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,42 +17,106 @@ from eigenvote.cohorts.numeric_fields import as_fields, label_codes
 from eigenvote.cohorts.reading import read_with_fields, with_fields
 from eigenvote.errors import InputError, listing
 from eigenvote.io.formats.stored import Stored
-from eigenvote.io.identifiers import id_kind
+from eigenvote.io.identifiers import KIND_NAMES, id_kind
 from eigenvote.io.sources import Sources
 from eigenvote.io.tables import numbered
+from eigenvote.io.text import checksum
+from eigenvote.io.words import find_words
 
 Settings = dict[str, Any]
 
-TRAIN = "train"
 UNASSIGNED = ("ME0", "MEgrey")
 # New samples are scored one by one, so they need not resemble each other.
 NEW_SAMPLE_LIMITS = {"max_missing": 1, "max_scale_gap": np.inf}
 
 
-def load_cohort(name: str, spec: Settings, sources: Sources, *, seed: int, limits: Settings) -> Cohort:
-    """`name` is `train` for the training cohort. Unlabelled samples are kept, with NaN as their label."""
+def load_cohort(
+    name: str,
+    spec: Settings,
+    sources: Sources,
+    *,
+    training: bool,
+    seed: int,
+    limits: Settings,
+    batches: Sequence[str] = (),
+) -> Cohort:
+    """Read, label and transform one cohort of a study.
+
+    Parameters
+    ----------
+    name
+        The cohort's name in the study.
+    spec
+        Its settings, with the schema's defaults filled in.
+    sources
+        Its local files, from `fetch_sources`.
+    training
+        Whether the model learns from it. It then needs a label, and takes the larger side of a `split`.
+    seed
+        Draws the `split`.
+    limits
+        The study's `limits`.
+    batches
+        The fields under `remove.batches`, whose levels may lie far apart.
+
+    Returns
+    -------
+    Cohort
+        Unlabelled samples are kept, with NaN as their label.
+    """
     try:
-        cohort = _load(name, spec, sources.files, seed=seed, limits=limits)
+        cohort = _load(
+            name, spec, sources.files, training=training, seed=seed, limits=limits, batches=batches
+        )
     except InputError as error:
         raise InputError(f"Cohort {name}: {error}") from None
-    values_checksum = next(iter(sources.checksums.values()))
-    source = f"{values_checksum} {spec.get('platform', '').upper()} {spec.get('member', '')}"
-    return replace(cohort, checksums=sources.checksums, source=source)
+    return _with_origin(cohort, spec, sources.checksums)
 
 
 def load_unlabelled(
     path: str | Path,
     *,
     annotation: str | Path | None = None,
+    samples: str | Path | None = None,
+    transcripts: str | Path | None = None,
     scale: str = "auto",
     known_features: Iterable[str] | None = None,
 ) -> Cohort:
-    """Samples to score, from any local file. `known_features` help to orient a plain table."""
-    files = {"expression": str(path)} | ({"annotation": str(annotation)} if annotation else {})
-    known = () if known_features is None else known_features
-    return _load(
-        Path(path).name, {"scale": scale}, files, seed=0, limits=NEW_SAMPLE_LIMITS, known_features=known
+    """Read samples to score from any local file or folder.
+
+    Parameters
+    ----------
+    path
+        The expression.
+    annotation, samples, transcripts
+        Files as a study's keys of these names take them: probe to gene, a sample sheet, transcript to gene.
+    scale
+        As a study's `scale`.
+    known_features
+        The model's genes and probes, which help to orient a plain table.
+
+    Returns
+    -------
+    Cohort
+        Named as the file, with the sheet's fields and no labels.
+    """
+    given = {"expression": path, "annotation": annotation, "samples": samples, "transcripts": transcripts}
+    files = {key: str(file) for key, file in given.items() if file}
+    cohort = _load(
+        Path(path).name,
+        {"scale": scale},
+        files,
+        training=False,
+        seed=0,
+        limits=NEW_SAMPLE_LIMITS,
+        known_features=() if known_features is None else known_features,
     )
+    return _with_origin(cohort, {}, {str(path): checksum(Path(path))})
+
+
+def _with_origin(cohort: Cohort, spec: Settings, checksums: dict[str, str]) -> Cohort:
+    source = f"{next(iter(checksums.values()))} {spec.get('platform', '').upper()} {spec.get('member', '')}"
+    return replace(cohort, checksums=checksums, source=source)
 
 
 def _load(
@@ -59,18 +124,21 @@ def _load(
     spec: Settings,
     files: dict[str, str],
     *,
+    training: bool,
     seed: int,
     limits: Settings,
+    batches: Sequence[str] = (),
     known_features: Iterable[str] = (),
 ) -> Cohort:
     stored, fields = read_with_fields(spec, files, known_features)
-    if name == TRAIN and "label" not in spec:
+    if training and "label" not in spec:
         raise InputError(f"Set `label` to the field that holds the classes: {listing(fields, limit=60)}.")
-    choice = choose_samples(fields, spec, files, training=name == TRAIN, seed=seed)
-    if name == TRAIN:
+    choice = choose_samples(fields, spec, files, training=training, seed=seed)
+    if training:
         stored = as_fields(stored, label_codes(stored.values, choice.labels), "they give the label away")
         fields = with_fields(fields, stored.samples)
     notes = [*stored.notes, *choice.notes]
+    warnings: list[str] = []
     samples = choice.labels.index
     matrix = np.ascontiguousarray(stored.values.to_numpy()[fields.index.get_indexer(samples)])
     stored = replace(stored, values=pd.DataFrame(matrix, samples, stored.values.columns, copy=False))
@@ -87,14 +155,17 @@ def _load(
         genes, scale, absolute = values.columns.to_series(), "log", False
         notes.append(f"{values.shape[1]} ready-made eigengenes are used as they are.")
     else:
-        values, genes = _identify(stored, spec, files, notes)
+        values, genes = _identify(stored, spec, files, notes, warnings)
         setting = spec.get("scale", "auto")
         setting = stored.scale or setting if setting == "auto" else setting
-        values, scale, remarks = scaling.to_log_scale(values, setting, training=name == TRAIN)
+        values, scale, remarks = scaling.to_log_scale(values, setting, training=training)
         notes += remarks
         genes = genes[values.columns]
-        scaling.refuse_two_levels(values, limit=limits["max_scale_gap"])
-        absolute = spec.get("absolute", scaling.detect_absolute(values, training=name == TRAIN))
+        declared = [found for field in batches for found in find_words(field, fields.columns)]
+        scaling.refuse_two_levels(
+            values, limit=limits["max_scale_gap"], batches=fields.loc[samples, declared]
+        )
+        absolute = spec["absolute"] if "absolute" in spec else scaling.detect_absolute(values, training=True)
         notes.append(f"Genes {'can' if absolute else 'cannot'} be compared within a sample (`absolute`).")
     notes += _count_gaps(values, limit=limits["max_missing"])
     return Cohort(
@@ -108,11 +179,26 @@ def _load(
         absolute,
         holds_eigengenes,
         tuple(notes),
+        reading=_reading(stored, len(fields), "eigengenes" if holds_eigengenes else scaling.MEANINGS[scale]),
+        warnings=tuple(warnings),
+        feature_digest=hashlib.sha256(
+            "\n".join(sorted(set(stored.values.columns.tolist()))).encode()
+        ).hexdigest(),
+    )
+
+
+def _reading(stored: Stored, samples: int, scale: str) -> str:
+    features = stored.values.columns
+    kind = "transcript" if stored.holds_transcripts else id_kind(features.to_series())
+    left_out = "; ".join(stored.left_out) or "nothing"
+    return (
+        f"{stored.format}: {samples:,} sample{'s' * (samples != 1)}, {len(features):,} features "
+        f"({KIND_NAMES[kind]}), {scale}. Left out: {left_out}."
     )
 
 
 def _identify(
-    stored: Stored, spec: Settings, files: dict[str, str], notes: list[str]
+    stored: Stored, spec: Settings, files: dict[str, str], notes: list[str], warnings: list[str]
 ) -> tuple[pd.DataFrame, pd.Series]:
     """The values under unique ids, and the gene of each."""
     values, own = stored.values, stored.features
@@ -138,7 +224,8 @@ def _identify(
         chosen = annotating.gene_column(own, column, "the expression file")
         entries = own[chosen] if chosen else entries
     ids = numbered(values.columns)
-    genes, remarks = annotating.single_genes(entries.set_axis(ids))
+    genes, remarks, spoilt = annotating.single_genes(entries.set_axis(ids))
+    warnings += spoilt
     if repeats := values.columns.duplicated().sum():
         notes.append(f"{repeats:,} feature ids are repeats, and are kept as further probes of their genes.")
     notes.append(

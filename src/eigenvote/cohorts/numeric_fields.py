@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.cohorts.fields import as_numbers
+from eigenvote.cohorts.scale import HIGHEST_LOG
 from eigenvote.errors import listing
 from eigenvote.io.formats.stored import Stored
 from eigenvote.io.identifiers import FEATURE_ID, among
 
 FEWEST_COLUMNS = 12  # among fewer, nothing stands out
 ROWS_JUDGED = 200
-HIGHEST_LOG = 30
 MOST_CODES = 6
 SAMPLES_A_CODE = 4
 FIELD_HEADING = (

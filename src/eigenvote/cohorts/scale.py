@@ -1,4 +1,4 @@
-"""Tell what stored values are, from one sample alone, and bring them onto a log scale."""
+"""Tell from a matrix's values what they are, and bring them onto a log scale."""
 
 from collections import Counter
 
@@ -22,86 +22,125 @@ TRANSFORMS = {
     "tpm": "log2(x + 1)",
 }
 SYNONYMS = {"fpkm": "tpm", "rpkm": "tpm"}
-# Scales that a sample near the border between them can be taken for, and that are transformed much alike.
-FAMILIES = {"log": "log", "scores": "log", "linear": "linear", "tpm": "linear", "counts": "counts"}
+LOGGED = ("log", "scores")
+HIGHEST_LOG = 30
+FEWEST_SMALL_COUNTS = 20  # values; fewer small whole numbers may be anything
 FEWEST_FOR_GAP = 100
 VALUES_JUDGED = 2000
 EXPRESSED_SHARE = 0.1
 FEWEST_TO_RANK = 20  # genes; ranks among fewer keep too little of their values
+# Logging lowers a sample's 99th percentile at least this many times.
+LEAST_LOG_SHRINKAGE = 4
 
 
 def detect_scale(sample: np.ndarray) -> str:
-    """GEO2R's rule for unlogged values, extended to RNA-Seq samples, whose first quartile is zero."""
+    """What one sample's values look like: GEO2R's rule for unlogged values, extended to RNA-Seq."""
     values = sample[np.isfinite(sample)]
     if not len(values):
         return "log"
     low, high = values.min(), values.max()
     is_wide = high - low > 50 and (low >= 0 or np.mean(values > 0) > 0.75)
-    if not (is_wide or np.mean(values > 100) > 0.01):
+    is_unlogged = is_wide or np.mean(values > 100) > 0.01
+    is_shallow = len(values) >= FEWEST_SMALL_COUNTS and high > 1 and (low == 0 or high > HIGHEST_LOG)
+    if low >= 0 and (is_unlogged or is_shallow) and _whole_share(values) == 1:
+        return "counts"
+    if not is_unlogged:
         return "scores" if low >= 0 and high <= 1 else "log"
     if low < -0.5:
         return "linear"
-    # Estimated counts are whole for many genes, and unlike rounded TPM they add up to well over a million.
-    whole = np.mean(values[values > 0] % 1 == 0)
-    if (low >= 0 and whole == 1) or (
-        whole > 0.04 and low == 0 and values.sum() > 2e6 and not _is_rescaled(values)
-    ):
+    if low >= 0 and _are_estimated_counts(values):
         return "counts"
-    return "tpm" if np.mean(values < 1) >= 0.02 else "linear"
+    return "tpm" if low == 0 or np.mean(values < 1) >= 0.02 else "linear"
 
 
-def _is_rescaled(values: np.ndarray) -> bool:
-    """Counts divided by a size factor can round to whole numbers too, but stay a read's worth apart."""
-    return bool(np.diff(np.unique(values)).min() > 0.15)
+def _whole_share(sample: np.ndarray) -> float:
+    """Among the values above the lowest, which may be a floor."""
+    above = sample[sample > np.fmin.reduce(sample)]
+    return float(np.mean(np.floor(above) == above)) if len(above) else 1.0
 
 
-def sample_scales(values: pd.DataFrame, setting: str) -> list[str]:
-    """Each sample's scale. Samples on different scales are refused."""
+def _are_estimated_counts(values: np.ndarray) -> bool:
+    """Genes that share no reads with others have whole counts, of which 1 is the commonest."""
+    whole = _whole_share(values)
+    if whole <= 0.04 or whole > 0.6:
+        return whole > 0.6
+    levels, times = np.unique(values[values > values.min()], return_counts=True)
+    # Counts divided by a size factor near 1 round to whole numbers too, but stay a read's worth apart.
+    return bool(levels[times.argmax()] == 1 and np.diff(levels).min() <= 0.15)
+
+
+def matrix_scale(values: pd.DataFrame, setting: str = "auto") -> str:
+    """The one scale of samples x features: the one set, or else the one that most samples show."""
     scale = SYNONYMS.get(setting.lower(), setting.lower())
     if scale in MEANINGS:
-        if scale in ("counts", "tpm") and (values.to_numpy() <= -1).any():
+        if scale in ("counts", "tpm") and np.fmin.reduce(values.to_numpy(), axis=None, initial=0) <= -1:
             raise InputError(f"The values cannot be {MEANINGS[scale]}: some are negative. Try `scale: log`.")
-        return [scale] * len(values)
+        return scale
     if scale != "auto":
         raise InputError(
             f"There is no scale '{setting}'. {suggestion(setting, ['auto', *MEANINGS, *SYNONYMS])}"
         )
-    scales = [detect_scale(sample) for sample in values.to_numpy()]
-    if len({FAMILIES[scale] for scale in scales}) > 1:
-        groups = values.index.groupby(np.array(scales))
+    scales = np.array([detect_scale(sample) for sample in values.to_numpy()])
+    if len(set(scales)) == 1:
+        return str(scales[0])
+    if _are_mixed(values.to_numpy(), scales):
         found = "; ".join(
-            f"{len(ids)} hold {MEANINGS[scale]} ({listing(ids)})" for scale, ids in groups.items()
+            f"{len(ids)} hold {MEANINGS[scale]} ({listing(ids)})"
+            for scale, ids in values.index.groupby(scales).items()
         )
         raise InputError(
             f"The samples are on different scales: {found}. Keep one kind with `filter` or `exclude`, "
             "or set `scale` if they are on one after all."
         )
-    return scales
+    unlogged = scales[~np.isin(scales, LOGGED)]
+    # A few unlogged samples may have a narrow range, but logs hardly ever have a wide one.
+    return commonest(unlogged.tolist()) if len(unlogged) > 0.1 * len(scales) else "log"
+
+
+def _are_mixed(matrix: np.ndarray, scales: np.ndarray) -> bool:
+    """Whether samples that look like different scales are so, and do not merely straddle a border."""
+    known = [sample[np.isfinite(sample)] for sample in matrix[:, :: max(1, matrix.shape[1] // VALUES_JUDGED)]]
+    tops = np.array([np.quantile(sample, 0.99) if len(sample) else np.nan for sample in known])
+    whole = np.array([_whole_share(sample) for sample in matrix])
+    judged = ~np.isnan(tops)
+    logged = np.isin(scales, LOGGED) & judged
+    counts, fractional = (scales == "counts") & (whole == 1), (scales != "counts") & (whole < 0.5)
+    unlogged = ~logged & judged
+
+    def ratio(one: np.ndarray, other: np.ndarray) -> float:
+        return float(np.median(tops[one]) / max(np.median(tops[other]), 1e-9))
+
+    if (logged & fractional).any() and unlogged.any() and ratio(unlogged, logged) > LEAST_LOG_SHRINKAGE:
+        return True
+    if not (counts.any() and fractional.any()):
+        return False
+    # Normalising leaves a sample whole if it is the reference, and then it is as high as the others.
+    return bool(counts.sum() > 1 or not 0.5 < ratio(counts, fractional) < 2)
 
 
 def commonest(scales: list[str]) -> str:
     return Counter(sorted(scales)).most_common(1)[0][0]
 
 
-def transform(matrix: np.ndarray, scales: list[str]) -> None:
+def transform(matrix: np.ndarray, scale: str) -> None:
     """Transform each row in place, by its own values alone."""
-    for sample, scale in zip(matrix, scales, strict=True):
+    if scale in LOGGED:
+        return
+    for sample in matrix:
         if scale == "counts" and (library := np.nansum(sample)):
             sample *= 1e6 / library
         if scale in ("counts", "tpm"):
             sample += 1
-        if FAMILIES[scale] != "log":
-            np.log2(np.maximum(sample, 1, out=sample), out=sample)
+        np.log2(np.maximum(sample, 1, out=sample), out=sample)
 
 
 def to_log_scale(
     values: pd.DataFrame, setting: str, *, training: bool
 ) -> tuple[pd.DataFrame, str, list[str]]:
     """The transformed values, the scale that they were on, and notes."""
-    scales = sample_scales(values, setting)
-    scale = commonest(scales)
-    matrix = values.to_numpy(copy=TRANSFORMS[scale] != "none")
-    transform(matrix, [scale] * len(scales) if training else scales)
+    scale = matrix_scale(values, setting)
+    matrix = values.to_numpy(copy=scale not in LOGGED)
+    transform(matrix, scale)
     values = pd.DataFrame(matrix, values.index, values.columns, copy=False)
     how = "look like" if setting == "auto" else "are taken as"
     notes = [f"The values {how} {MEANINGS[scale]} (`scale: {scale}`). Transform: {TRANSFORMS[scale]}."]
@@ -125,11 +164,13 @@ def is_absolute(values: pd.DataFrame) -> bool:
     """Whether most samples' genes, on a log scale, can be compared with each other.
 
     Levels are hardly ever negative, unless they are logs of abundances. Those spread widely, and either lie
-    well above zero or pile up at the floor that stands for no reads. Ratios and centred values do neither.
+    well above zero or pile up at the floor that stands for no reads. Ratios and centred values do neither,
+    and reach about as far below zero as above it.
     """
 
     def judge(sample: np.ndarray) -> bool:
-        if np.mean(sample < 0) < 0.01:
+        lowest, highest = np.quantile(sample, [0.01, 0.99])
+        if np.mean(sample < 0) < 0.01 or -lowest < 0.15 * highest:
             return True
         at_floor = np.mean(sample == sample.min()) > 0.05
         spread = sample.std()
@@ -151,24 +192,39 @@ def has_zero_means(values: pd.DataFrame) -> bool:
     return bool((values.mean().abs() < 0.01 * values.std()).all())
 
 
-def refuse_two_levels(values: pd.DataFrame, *, limit: float) -> None:
-    """Refuse log values in two groups far apart: two bases, or ratios beside intensities."""
-    if len(values) < 2 or values.shape[1] < FEWEST_FOR_GAP or limit == np.inf:
+def refuse_two_levels(values: pd.DataFrame, *, limit: float, batches: pd.DataFrame) -> None:
+    """Refuse log values in two groups far apart: two bases, or ratios beside intensities.
+
+    `batches` has the fields, by sample, whose levels may lie apart because their effect will be removed.
+    """
+    if values.shape[1] < FEWEST_FOR_GAP or limit == np.inf:
         return
-    medians, spreads = np.array([(np.median(sample), sample.std()) for sample in _thinned(values)]).T
-    order = np.argsort(medians, kind="stable")
-    cut = np.diff(medians[order]).argmax() + 1
-    low, high = order[:cut], order[cut:]
-    gap, spread = medians[high[0]] - medians[low[-1]], min(np.median(spreads[low]), np.median(spreads[high]))
+    summaries = [(*np.quantile(sample, [0.5, 0.95]), sample.std()) for sample in _thinned(values)]
+    levels = pd.DataFrame(summaries, values.index, ["median", "top", "spread"])
+    keys = [batches[field] for field in batches] or np.zeros(len(levels))
+    for _, batch in levels.groupby(keys, dropna=False):
+        if len(batch) > 1:
+            _refuse_gap(batch, limit)
+
+
+def _refuse_gap(levels: pd.DataFrame, limit: float) -> None:
+    medians = np.sort(levels["median"])
+    is_low = levels["median"] <= medians[np.diff(medians).argmax()]
+    low, high = levels[is_low], levels[~is_low]
+    if high.empty:
+        return
+    # A shallow RNA-Seq sample has its median at the floor, but its top genes as high as the others'.
+    gap = min(high["median"].min() - low["median"].max(), high["top"].median() - low["top"].median())
+    spread = min(low["spread"].median(), high["spread"].median())
     if gap > limit * spread > 0:
         found = "; ".join(
-            f"{len(rows)} have a median near {np.median(medians[rows]):.3g} "
-            f"({listing(values.index[np.sort(rows)])})"
-            for rows in (low, high)
+            f"{len(group)} have a median near {group['median'].median():.3g} ({listing(group.index)})"
+            for group in (low, high)
         )
         raise InputError(
             f"The samples are on different scales: {found}. They are {gap / spread:.1f} deviations apart. "
-            f"Keep one kind with `filter` or `exclude`, or raise `limits.max_scale_gap` ({limit:g})."
+            "Keep one kind with `filter` or `exclude`, name their batch under `remove`, or raise "
+            f"`limits.max_scale_gap` ({limit:g})."
         )
 
 

@@ -6,6 +6,13 @@ import numpy as np
 import pandas as pd
 
 KINDS = ("symbol", "entrez", "ensembl")
+KIND_NAMES = {
+    "symbol": "gene symbols",
+    "entrez": "Entrez ids or other numbers",
+    "ensembl": "Ensembl gene ids",
+    "probe": "probes",
+    "transcript": "transcripts",
+}
 HEADINGS = {
     "symbol": r"((gene|hugo|hgnc|approved|official)_?)*symbols?|gene_?name|gene_assignment|ilmn_gene",
     "entrez": r"entrez.*|(ncbi_?)?gene_?id|locuslink.*",

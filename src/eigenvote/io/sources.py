@@ -7,6 +7,7 @@ from typing import Any
 
 from eigenvote.errors import InputError, suggestion
 from eigenvote.io.text import checksum
+from eigenvote.settings.schema import REMOTE
 
 Settings = dict[str, Any]
 
@@ -124,8 +125,7 @@ def _is_remote_series(name: str) -> bool:
 
 
 def _can_be_had(name: str) -> bool:
-    is_remote = ACCESSION.fullmatch(name) or name.startswith(CBIOPORTAL) or "://" in name
-    return bool(is_remote or (name and Path(name).expanduser().exists()))
+    return bool(REMOTE.fullmatch(name) or (name and Path(name).expanduser().exists()))
 
 
 def _absence(key: str, name: str) -> str:

@@ -99,7 +99,7 @@ def check_cohorts(
             warnings.append(
                 f"Cohort {name} has outlying samples, which `exclude` can drop: {listing(odd.index)}."
             )
-        warnings += [f"Cohort {name}: {note}" for note in cohort.notes if "into dates" in note]
+        warnings += [f"Cohort {name}: {warning}" for warning in cohort.warnings]
 
     memory, memory_problems = _memory(train, study)
     return Findings(

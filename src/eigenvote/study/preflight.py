@@ -26,7 +26,15 @@ def preflight(study: dict[str, Any]) -> tuple[str, list[str]]:
     for name, settings in {"train": study["train"], **study["tests"]}.items():
         try:
             sources = fetch_sources(settings, downloads=study["downloads"])
-            cohorts[name] = load_cohort(name, settings, sources, seed=study["seed"], limits=study["limits"])
+            cohorts[name] = load_cohort(
+                name,
+                settings,
+                sources,
+                training=name == "train",
+                seed=study["seed"],
+                limits=study["limits"],
+                batches=study["remove"]["batches"],
+            )
         except InputError as error:
             problems.append(str(error))
     train = cohorts.pop("train", None)

@@ -19,3 +19,6 @@ class Stored:
     """The scale, where the format fixes it."""
     holds_transcripts: bool = False
     notes: tuple[str, ...] = ()
+    format: str = "Plain table"
+    left_out: tuple[str, ...] = ()
+    """Phrases for the rows and columns of the file that are not among the values."""
