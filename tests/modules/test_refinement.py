@@ -1,11 +1,14 @@
 import numpy as np
 
 from eigenvote.modules.refinement import refine
+from eigenvote.modules.screening import ScreenedCohort
 
 
 def refined(values, labels, merge_height=0.15):
     settings = {"network": "unsigned", "correlation": "pearson", "min_size": 20, "threads": 1}
-    return refine(labels, values, merge_height=merge_height, **settings)
+    return refine(
+        labels, [ScreenedCohort(values, np.arange(len(values)))], merge_height=merge_height, **settings
+    )
 
 
 def test_a_module_without_a_core_is_dissolved():

@@ -3,18 +3,18 @@
 import numpy as np
 from numba import njit
 
-from eigenvote.modules.correlation import BIWEIGHT_REACH
 
-
-def correct_incomplete_pairs(correlations: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+def correct_incomplete_pairs(
+    correlations: np.ndarray, left: np.ndarray, right: np.ndarray, reach: float
+) -> None:
     """Recompute `correlations` (left x right) for the pairs whose missing samples differ."""
     left, right = np.ascontiguousarray(left), np.ascontiguousarray(right)
     exact = correlations.astype(np.float64)
-    _correlate_pairs(left, right, _centres(left, right), _centres(right, left), exact)
+    _correlate_pairs(left, right, _centres(left, right, reach), _centres(right, left, reach), exact)
     correlations[:] = exact
 
 
-def _centres(genes: np.ndarray, partners: np.ndarray) -> np.ndarray:
+def _centres(genes: np.ndarray, partners: np.ndarray, reach: float) -> np.ndarray:
     """Each gene's centre and inverse reach over each partner's samples: genes x partners x 2."""
     order = np.argsort(genes, axis=1)
     centres = np.empty((len(genes), len(partners), 2))
@@ -23,6 +23,7 @@ def _centres(genes: np.ndarray, partners: np.ndarray) -> np.ndarray:
         order.astype(np.uint32),
         np.isfinite(genes).sum(axis=1),
         np.isfinite(partners),
+        reach,
         np.empty(genes.shape[1] + 1),
         centres,
     )
@@ -35,6 +36,7 @@ def _fill_centres(
     order: np.ndarray,
     counts: np.ndarray,
     present: np.ndarray,
+    reach: float,
     kept: np.ndarray,
     centres: np.ndarray,
 ) -> None:
@@ -50,7 +52,7 @@ def _fill_centres(
                 twice_mad = _deviation(kept, size, centre, (size - 1) // 2)
                 twice_mad += _deviation(kept, size, centre, size // 2)
                 if twice_mad > 0:
-                    inverse_reach = 2 / (BIWEIGHT_REACH * twice_mad)
+                    inverse_reach = 2 / (reach * twice_mad)
                 elif kept[0] < kept[size - 1]:  # Pearson's centring, every weight 1
                     centre = 0.0
                     for rank in range(size):

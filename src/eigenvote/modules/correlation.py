@@ -55,7 +55,7 @@ def correlate(left: Profiles, right: Profiles) -> np.ndarray:
             # Numba takes longer to load than a small study takes to run, and only this case needs it.
             from eigenvote.modules.biweight import correct_incomplete_pairs
 
-            correct_incomplete_pairs(result, left.values, right.values)
+            correct_incomplete_pairs(result, left.values, right.values, BIWEIGHT_REACH)
         else:
             _restandardise_pairs(result, left, right)
     return np.clip(result, -1, 1, out=result)

@@ -1,24 +1,35 @@
-"""Find modules of co-expressed genes as WGCNA's blockwiseModules does in one block."""
+"""Find modules of co-expressed genes as WGCNA does in one block, in one cohort or common to several."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from statistics import median_low
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from eigenvote.errors import InputError, listing
+from eigenvote.errors import InputError
+from eigenvote.modules.consensus import consensus_overlap
 from eigenvote.modules.correlation import prepare
 from eigenvote.modules.linkage import average_linkage
+from eigenvote.modules.memory import network_gigabytes
 from eigenvote.modules.overlap import raise_to_adjacency, similarity_matrix, turn_into_overlap
-from eigenvote.modules.power import choose_power, power_fits
+from eigenvote.modules.power import choose_power, power_fits, worst_fits
 from eigenvote.modules.refinement import refine
 from eigenvote.modules.result import Modules
-from eigenvote.modules.screening import FEWEST_FOR_MODULES, check_network, check_number, gene_rows, usable
+from eigenvote.modules.screening import (
+    FEWEST_FOR_MODULES,
+    ScreenedCohort,
+    check_network,
+    check_number,
+    screen,
+)
 from eigenvote.modules.tree_cut import CORE_SCATTER, cut_tree
-
-BYTES_PER_PAIR = 4.5
 
 
 def find_modules(
-    x: pd.DataFrame,
+    x: pd.DataFrame | Sequence[pd.DataFrame],
     power: float | None = None,
     min_size: int = 20,
     threads: int | None = None,
@@ -27,17 +38,64 @@ def find_modules(
     correlation: str = "pearson",
     merge_height: float = 0.15,
     deep_split: int = 2,
-    max_genes: int = 40_000,
+    max_genes: int = 50_000,
+    exact: bool = True,
 ) -> Modules:
-    """Group the genes of `x` (samples x genes, NaN where missing) into co-expression modules.
+    """Group genes into co-expression modules, as WGCNA's `blockwiseModules` does.
 
-    Genes are clustered by the topological overlap of the network similarity ** power, where similarity
-    is |r| ("unsigned") or (1 + r) / 2 ("signed") and r is "pearson" or "bicor". Without a `power`, the
-    smallest of 1 to 20 that makes the network nearly scale-free is taken. `deep_split` (0 to 4) cuts
-    the tree more finely as it rises; modules whose eigengenes correlate by 1 - `merge_height` merge.
-    Memory grows with the square of the genes, so more than `max_genes` are refused.
+    Genes are clustered by the topological overlap (TOM) of the network similarity ** power. Several
+    cohorts give the modules that hold in all of them, as `blockwiseConsensusModules` does.
 
-    Label 0 marks genes in no module, among them those that are constant or half missing.
+    Parameters
+    ----------
+    x : DataFrame of shape (samples, genes), or a list of them
+        Expression on a log scale, NaN where missing. Cohorts are matched by column name. They may differ
+        in platform, scale and genes.
+    power : float, optional
+        The soft power, from 1 to 30. By default the smallest of 1 to 20 that makes every cohort's network
+        nearly scale-free.
+    min_size : int
+        The fewest genes in a module.
+    threads : int, optional
+        All cores by default. It has no effect on the result.
+    network : {"unsigned", "signed"}
+        Similarity is |r|, or (1 + r) / 2, which keeps anticorrelated genes apart.
+    correlation : {"pearson", "bicor"}
+        The biweight midcorrelation withstands outlying samples.
+    merge_height : float
+        Modules merge when their eigengenes correlate by 1 minus this.
+    deep_split : int
+        From 0 to 4; higher gives more and smaller modules.
+    max_genes : int
+        More are refused, because memory grows with their square.
+    exact : bool
+        False approximates the overlap of a large network, which is several times faster.
+
+    Returns
+    -------
+    Modules
+        `labels` is a Series over the genes of all cohorts: 1 is the largest module, and 0 marks genes in
+        none, among them those that are constant or half missing. `power` is the power used.
+
+    References
+    ----------
+    Langfelder and Horvath (2008), BMC Bioinformatics 9:559, and (2007), BMC Systems Biology 1:54.
+
+    Examples
+    --------
+    Sixty simulated genes follow one pathway, and forty another:
+
+    >>> random = np.random.default_rng(0)
+    >>> def cohort(samples):
+    ...     pathways = random.normal(size=(samples, 2)).repeat([60, 40], axis=1)
+    ...     return pd.DataFrame(pathways + random.normal(scale=0.5, size=pathways.shape))
+    >>> find_modules(cohort(50), power=6).labels.value_counts().to_dict()
+    {1: 60, 2: 40}
+
+    A cohort that lacks genes takes none from the others:
+
+    >>> find_modules([cohort(50), cohort(30).iloc[:, ::2]], power=6).labels.value_counts().to_dict()
+    {1: 60, 2: 40}
     """
     check_network(network, correlation, threads)
     if power is not None:
@@ -46,57 +104,59 @@ def find_modules(
     check_number("merge_height", merge_height, 0, 1)
     check_number("deep_split", deep_split, 0, len(CORE_SCATTER) - 1, whole=True)
     check_number("max_genes", max_genes, FEWEST_FOR_MODULES, whole=True)
-    values = gene_rows(x)
-    genes, samples = usable(values)
-    _check_size(genes, samples, max_genes)
-    values = values[np.ix_(genes, samples)]
-    notes = _notes_on_unusable(x.columns[~genes], x.index[~samples])
+    screening = screen(x if isinstance(x, list | tuple) else [x])
+    cohorts, notes = screening.cohorts, screening.notes
+    _check_size(len(screening.clustered), len(cohorts), max_genes)
 
-    square = similarity_matrix(prepare(values, correlation, dtype=np.float32), network, threads=threads)
+    def similarity(cohort: ScreenedCohort) -> np.ndarray:
+        profiles = prepare(cohort.values, correlation, dtype=np.float32)
+        return similarity_matrix(profiles, network, threads=threads)
+
+    def to_overlap(square: np.ndarray) -> np.ndarray:
+        raise_to_adjacency(square, used_power, threads=threads)
+        turn_into_overlap(square, exact=exact, threads=threads)
+        return square
+
+    # The first cohort's similarities serve both the choice of power and the overlap.
+    waiting = [similarity(cohorts[0])]
+
+    def similarities() -> Iterator[np.ndarray]:
+        yield waiting.pop()
+        yield from map(similarity, cohorts[1:])
+
     fits = None
     if power is None:
-        fits = power_fits(square, threads=threads)
-        power, fallback = choose_power(fits, samples=values.shape[1], network=network)
+        squares = chain(waiting, map(similarity, cohorts[1:]))
+        fits = worst_fits(list(map(partial(power_fits, threads=threads), squares)))
+        samples = median_low(cohort.values.shape[1] for cohort in cohorts)
+        power, fallback = choose_power(fits, samples=samples, network=network)
         notes += fallback
-    raise_to_adjacency(square, power, threads=threads)
-    turn_into_overlap(square, threads=threads)
-    linkage = average_linkage(square)
-    branches = cut_tree(linkage, square, min_size=min_size, deep_split=deep_split)
-    del square
+    used_power = power
+    overlap = consensus_overlap(
+        map(to_overlap, similarities()), [cohort.genes for cohort in cohorts], threads=threads
+    )
+    linkage = average_linkage(overlap)
+    branches = cut_tree(linkage, overlap, min_size=min_size, deep_split=deep_split)
+    del overlap
 
-    labels = np.zeros(len(genes), int)
+    labels = np.zeros(len(screening.names), int)
     with threadpool_limits(1, user_api="blas"):
-        labels[genes] = refine(
+        labels[screening.clustered] = refine(
             branches,
-            values,
+            cohorts,
             network=network,
             correlation=correlation,
             min_size=min_size,
             merge_height=merge_height,
             threads=threads,
         )
-    by_gene = pd.Series(labels, index=x.columns, name="module")
-    return Modules(by_gene, power, fits, linkage, x.columns[genes], tuple(notes))
+    by_gene = pd.Series(labels, index=screening.names, name="module")
+    return Modules(by_gene, power, fits, linkage, screening.names[screening.clustered], tuple(notes))
 
 
-def _check_size(genes: np.ndarray, samples: np.ndarray, max_genes: int) -> None:
-    count = int(genes.sum())
-    if min(count, samples.sum()) < FEWEST_FOR_MODULES:
+def _check_size(genes: int, cohorts: int, max_genes: int) -> None:
+    if genes > max_genes:
         raise InputError(
-            f"Finding modules needs at least {FEWEST_FOR_MODULES} samples and {FEWEST_FOR_MODULES} genes "
-            f"that vary, each with more than half of its values. This table of {len(samples)} samples (rows) "
-            f"and {len(genes)} genes (columns) has fewer. Add samples, or keep more genes."
+            f"A network of {genes:,} genes needs about {network_gigabytes(genes, cohorts=cohorts):.1f} GB, "
+            f"and the limit is {max_genes:,} genes. Keep fewer genes, or raise max_genes."
         )
-    if count > max_genes:
-        raise InputError(
-            f"A network of {count:,} genes needs about {BYTES_PER_PAIR * count**2 / 1e9:.1f} GB, and the "
-            f"limit is {max_genes:,} genes. Keep fewer genes, or raise max_genes."
-        )
-
-
-def _notes_on_unusable(genes: pd.Index, samples: pd.Index) -> list[str]:
-    kinds = (
-        ("Genes left unassigned because they are constant or at least half missing", genes),
-        ("Samples left out of module detection because they are at least half missing", samples),
-    )
-    return [f"{reason}: {len(names):,} ({listing(names)})." for reason, names in kinds if len(names)]

@@ -3,17 +3,22 @@
 Work goes by tiles on and above the diagonal. Their bounds depend on the number of genes alone.
 """
 
+from functools import partial
 from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
 from eigenvote.modules.correlation import Profiles, correlate, to_similarity
+from eigenvote.modules.shared_neighbours import approximate_shared_neighbours
 from eigenvote.parallel import map_pieces
 
 Tile = tuple[slice, slice]
 
 CACHED_SIDE = 352  # two such tiles fit a core's own cache
 PRODUCT_SIDE = 1600  # BLAS is near its peak from here
+
+# Up to here the exact overlap costs little more than the approximate one.
+ALWAYS_EXACT_GENES = 2500
 
 # Adjacencies are raised to this, so that no product of two is a denormal number, which is slow.
 LEAST_ADJACENCY = 1e-18
@@ -43,22 +48,26 @@ def raise_to_adjacency(square: np.ndarray, power: float, *, threads: int | None)
 
     def fill(tile: Tile) -> None:
         block = np.maximum(square[tile], np.float32(LEAST_ADJACENCY ** (1 / power)))
-        _store(square, tile, np.power(block, np.float32(power), out=block))
+        store_symmetric(square, tile, np.power(block, np.float32(power), out=block))
 
     map_pieces(fill, upper_tiles(len(square), CACHED_SIDE), threads=threads, title="Adjacency")
     np.fill_diagonal(square, 0)
 
 
-def turn_into_overlap(square: np.ndarray, *, threads: int | None) -> None:
+def turn_into_overlap(square: np.ndarray, *, exact: bool = True, threads: int | None) -> None:
     """Replace adjacency a by overlap (sum_u a_iu a_uj + a_ij) / (min(k_i, k_j) + 1 - a_ij), diagonal 0.
 
     The overlap is kept, never 1 - overlap: most are tiny, and float32 would lose their digits.
     """
     connectivity = square.sum(axis=1)
+    if exact or len(square) <= ALWAYS_EXACT_GENES:
+        product = partial(_product_from_lower_tiles, square)
+    else:
+        product = partial(approximate_shared_neighbours(square, connectivity, threads=threads).tile)
 
     def overlap(tile: Tile) -> np.ndarray:
         rows, columns = tile
-        shared = _product_from_lower_tiles(square, tile)
+        shared = product(rows, columns)
         shared += square[tile]
         most = np.minimum.outer(connectivity[rows] + 1, connectivity[columns] + 1)
         most -= square[tile]
@@ -68,13 +77,14 @@ def turn_into_overlap(square: np.ndarray, *, threads: int | None) -> None:
     tiles = upper_tiles(len(square), PRODUCT_SIDE)
     blocks = map_pieces(overlap, tiles, threads=threads, title="Topological overlap")
     pieces = list(zip(tiles, blocks, strict=True))
-    map_pieces(lambda piece: _store(square, *piece), pieces, threads=threads, title="Storing the overlap")
+    map_pieces(
+        lambda piece: store_symmetric(square, *piece), pieces, threads=threads, title="Storing the overlap"
+    )
     np.fill_diagonal(square, 0)
 
 
-def _product_from_lower_tiles(square: np.ndarray, tile: Tile) -> np.ndarray:
+def _product_from_lower_tiles(square: np.ndarray, rows: slice, columns: slice) -> np.ndarray:
     """A tile of square @ square that reads no tile above the diagonal, leaving those free for results."""
-    rows, columns = tile
     before, between, after = slice(rows.start), slice(rows.start, columns.start), slice(columns.start, None)
     product = square[after, rows].T @ square[after, columns]
     if rows.start:
@@ -84,7 +94,7 @@ def _product_from_lower_tiles(square: np.ndarray, tile: Tile) -> np.ndarray:
     return product
 
 
-def _store(square: np.ndarray, tile: Tile, block: np.ndarray) -> None:
+def store_symmetric(square: np.ndarray, tile: Tile, block: np.ndarray) -> None:
     """Write a tile and its mirror image, so that the square is symmetric to the last bit."""
     rows, columns = tile
     if rows == columns:

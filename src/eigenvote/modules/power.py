@@ -24,6 +24,12 @@ def power_fits(similarity: np.ndarray, *, threads: int | None) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["power", "r_squared", "slope", "truncated_r_squared", *summaries])
 
 
+def worst_fits(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """For each power, the row of the cohort that fits worst, since one power must serve them all."""
+    rows = pd.concat(tables, ignore_index=True)
+    return rows.loc[rows.groupby("power")["r_squared"].idxmin()].reset_index(drop=True)
+
+
 def usual_power(*, samples: int, network: str) -> int:
     return (6 + sum(samples < limit for limit in (20, 30, 40))) * (2 if network == "signed" else 1)
 

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from eigenvote.errors import InputError, listing
 from eigenvote.modules.correlation import prepare, to_similarity
-from eigenvote.modules.screening import check_network, check_number, gene_rows, usable
+from eigenvote.modules.screening import check_network, check_number, check_unique, gene_rows, usable
 from eigenvote.modules.summary_profile import first_component
 from eigenvote.parallel import map_pieces
 
@@ -71,12 +70,7 @@ def _shared_genes(
     reference: pd.DataFrame, test: pd.DataFrame, labels: pd.Series, correlation: str
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Unit rows in each cohort, and labels, of the genes that are usable in both."""
-    for names in (labels.index, reference.columns, test.columns):
-        if names.has_duplicates:
-            repeated = listing(names[names.duplicated()].unique())
-            raise InputError(
-                f"Cohorts are matched by gene name, but these repeat: {repeated}. Keep one of each."
-            )
+    check_unique(labels.index, reference.columns, test.columns)
     labels = labels[labels.index.isin(reference.columns) & labels.index.isin(test.columns)]
     cohorts = [gene_rows(cohort[labels.index]) for cohort in (reference, test)]
     genes, samples = zip(*map(usable, cohorts), strict=True)

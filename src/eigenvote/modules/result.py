@@ -14,7 +14,8 @@ class Modules:
     """The soft power that turned correlations into adjacencies."""
     power_fits: pd.DataFrame | None
     """One row a candidate: power, r_squared, slope, truncated_r_squared, mean_connectivity,
-    median_connectivity, max_connectivity. None when the power was given."""
+    median_connectivity, max_connectivity. Of several cohorts, the one that fits that power worst.
+    None when the power was given."""
     linkage: np.ndarray
     """The gene tree in SciPy's format; heights are 1 - topological overlap."""
     clustered: pd.Index

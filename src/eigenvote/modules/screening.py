@@ -1,6 +1,7 @@
 """Check a table and the settings of a network, and find the genes and samples that can enter it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from numbers import Integral, Real
 
 import numpy as np
@@ -10,6 +11,29 @@ from eigenvote.errors import InputError, listing, suggestion
 from eigenvote.modules.correlation import CORRELATIONS, NETWORKS
 
 FEWEST_FOR_MODULES = 4  # samples for a correlation, and genes for a network
+# WGCNA's advice. A consensus is a minimum, so the noise of a smaller cohort would undo the others' modules.
+FEWEST_FOR_CONSENSUS = 15
+
+
+@dataclass(frozen=True)
+class ScreenedCohort:
+    """The part of a cohort that enters the network."""
+
+    values: np.ndarray
+    """Genes x samples."""
+    genes: np.ndarray
+    """The rows' rising positions among the genes of the network."""
+
+
+@dataclass(frozen=True)
+class Screening:
+    names: pd.Index
+    """Every gene that any cohort has."""
+    clustered: np.ndarray
+    """The positions in `names` of the genes that are usable in some cohort."""
+    cohorts: list[ScreenedCohort]
+    """From the most genes to the fewest."""
+    notes: list[str]
 
 
 def check_number(name: str, value: object, low: float, high: float = np.inf, *, whole: bool = False) -> None:
@@ -29,6 +53,62 @@ def check_network(network: str, correlation: str, threads: int | None = None) ->
 def _check_choice(name: str, value: str, choices: Sequence[str]) -> None:
     if value not in choices:
         raise InputError(f"Unknown {name} {value!r}. {suggestion(str(value), choices)}")
+
+
+def screen(frames: Sequence[pd.DataFrame]) -> Screening:
+    """Line up the cohorts' genes by name, and leave out what cannot be correlated."""
+    if not frames:
+        raise InputError("Finding modules needs at least one table of expression, but the list is empty.")
+    tables = [gene_rows(frame) for frame in frames]
+    names, positions = _line_up([frame.columns for frame in frames])
+    masks = [usable(values) for values in tables]
+    sizes = [samples.sum() * (genes.sum() >= FEWEST_FOR_MODULES) for genes, samples in masks]
+    if max(sizes) < FEWEST_FOR_MODULES:
+        shapes = listing([f"{len(frame)} samples (rows) x {frame.shape[1]} genes" for frame in frames])
+        raise InputError(
+            f"Finding modules needs at least {FEWEST_FOR_MODULES} samples and {FEWEST_FOR_MODULES} genes "
+            f"that vary, each with more than half of its values. There are fewer in {shapes}. "
+            "Add samples, or keep more genes."
+        )
+    needed = FEWEST_FOR_CONSENSUS if max(sizes) >= FEWEST_FOR_CONSENSUS else FEWEST_FOR_MODULES
+    kept, dropped_samples, notes = [], [], []
+    for number in sorted(range(len(frames)), key=lambda number: -len(tables[number])):
+        genes, samples = masks[number]
+        if sizes[number] < needed:
+            notes.append(
+                f"Cohort {number + 1} was left out of module detection: it has {samples.sum()} usable "
+                f"samples and {genes.sum()} usable genes, and needs {needed} and {FEWEST_FOR_MODULES}."
+            )
+            continue
+        rows = np.flatnonzero(genes)[np.argsort(positions[number][genes])]
+        kept.append((tables[number][np.ix_(rows, samples)], positions[number][rows]))
+        dropped_samples += frames[number].index[~samples].tolist()
+    clustered = np.unique(np.concatenate([genes for _, genes in kept]))
+    dropped = (
+        ("Genes left unassigned because they are constant or at least half missing", names.delete(clustered)),
+        ("Samples left out of module detection because they are at least half missing", dropped_samples),
+    )
+    notes += [f"{reason}: {len(items):,} ({listing(items)})." for reason, items in dropped if len(items)]
+    cohorts = [ScreenedCohort(values, clustered.searchsorted(genes)) for values, genes in kept]
+    return Screening(names, clustered, cohorts, notes)
+
+
+def _line_up(columns: list[pd.Index]) -> tuple[pd.Index, list[np.ndarray]]:
+    """All names in the order of their first mention, and each cohort's positions among them."""
+    if all(names.equals(columns[0]) for names in columns):
+        return columns[0], [np.arange(len(columns[0]))] * len(columns)
+    check_unique(*columns)
+    union = columns[0].append(columns[1:]).unique()
+    return union, [union.get_indexer(names) for names in columns]
+
+
+def check_unique(*cohorts: pd.Index) -> None:
+    for names in cohorts:
+        if names.has_duplicates:
+            repeated = listing(names[names.duplicated()].unique())
+            raise InputError(
+                f"Cohorts are matched by gene name, but these repeat: {repeated}. Keep one of each."
+            )
 
 
 def gene_rows(x: pd.DataFrame) -> np.ndarray:
