@@ -14,9 +14,9 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        f"{RESULTS}/model.eigenvote",
-        rules.tabulate.output,
+        rules.save_model.output,
         rules.write_report.output,
-        rules.export_networks.output,
-        rules.export_panel.output if "panel" in STUDY else [],
-        rules.find_subtypes.output if "subtypes" in STUDY else [],
+        [path for path in every_output() if Path(path).parent == Path(RESULTS)],
+
+
+refuse(list(results_folder["folder_problems"](Path(RESULTS), every_output(), every_input())))

@@ -44,7 +44,9 @@ def table_one() -> Iterator[list[str]]:
         found = [select_on_network(study.pvalues, study.edges, method)["probability"] for study in studies]
         row = [f"`{method}`", paper]
         for fdr in LEVELS:
-            rates = pd.DataFrame(map(Simulation.rates, studies, (select_at_fdr(each, fdr) for each in found)))
+            rates = pd.DataFrame(
+                map(Simulation.rates, studies, (select_at_fdr(each, fdr) for each in found), strict=True)
+            )
             row.append(" / ".join(f"{rate:.3f}" for rate in rates.mean()))
         yield row
 
@@ -65,7 +67,7 @@ def with_defaults() -> Iterator[list[str]]:
         row = [name]
         for method in COMPARED:
             chosen = (select_on_network(study.pvalues, study.edges, method)["selected"] for study in case)
-            rates = pd.DataFrame(map(Simulation.rates, case, chosen))
+            rates = pd.DataFrame(map(Simulation.rates, case, chosen, strict=True))
             row.append(f"{rates['TPR'].mean():.3f} ({rates['TPR'].min():.2f}) / {rates['FDR'].mean():.3f}")
         yield row
 

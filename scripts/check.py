@@ -1,22 +1,26 @@
-"""Check the cohorts against each other and the settings."""
+"""Link the cohorts' gene ids, and check the cohorts against each other and the settings."""
 
 from typing import TYPE_CHECKING
 
-from eigenvote.cli.job import job
+from eigenvote.cli.job import job, log
+from eigenvote.cli.work_files import load, save
+from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.errors import InputError
-from eigenvote.io import archive
 from eigenvote.study.checks import check_cohorts
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]) as log:
-    tests = {cohort.name: cohort for cohort in map(archive.load, snakemake.input.tests)}
-    train, dictionary = archive.load(snakemake.input.train), archive.load(snakemake.input.dictionary)
-    findings = check_cohorts(train, tests, dictionary, snakemake.params.study)
+with job(snakemake) as study:
+    training = load(snakemake.input.train)
+    tests = {cohort.name: cohort for cohort in map(load, snakemake.input.tests)}
+    ids = [cohort.genes for cohort in tests.values()]
+    dictionary = build_dictionary(training.genes, ids, gene_ids=study.gene_ids, downloads=study.downloads)
+    findings = check_cohorts(training, tests, dictionary, study)
     log.info(findings.text())
     if findings.problems:
         raise InputError("\n- ".join(["The study cannot run as it is.", *findings.problems]))
-    for warning in findings.warnings:
+    for warning in findings.all_warnings():
         log.warning("Warning: %s", warning)
-    archive.save(findings, snakemake.output[0])
+    save(dictionary, snakemake.output.dictionary)
+    save(findings, snakemake.output.findings)

@@ -1,20 +1,24 @@
-"""Choose a split's genes."""
+"""Split the training set, and choose each split's genes."""
 
 from typing import TYPE_CHECKING
 
-from eigenvote.cli.job import job
-from eigenvote.genes.splits import class_order, prepare_training, split_cohort
-from eigenvote.io import archive
+from eigenvote.cli.job import job, log
+from eigenvote.cli.work_files import load, save, save_splits
+from eigenvote.genes.choice import Training
+from eigenvote.model.fitting import class_order, fit_genes
+from eigenvote.model.splits import Split, study_splits
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]) as log:
-    settings = snakemake.params
-    cohort = archive.load(snakemake.input.train)
-    class_names = class_order(cohort, settings.positive)
-    if settings.fold:
-        cohort, _ = split_cohort(cohort, **settings.fold)
-    training = prepare_training(cohort, class_names, genes=settings.genes, remove=settings.nuisance)
-    log.info("Kept %d of %d genes, from %d samples.", len(training.kept), *training.values.shape[::-1])
-    archive.save(training, snakemake.output[0])
+with job(snakemake) as study:
+    cohorts = load(snakemake.input.train).cohorts
+    class_names, splits = class_order(cohorts, study), study_splits(cohorts, study)
+
+    def choose(split: Split, threads: int) -> Training:
+        training = fit_genes(split.learning(cohorts), class_names, study)
+        log.info("%s: kept %d of %d genes.", split.name, len(training.kept), len(training.genes))
+        return training
+
+    save(splits, snakemake.output.splits)
+    save_splits(choose, splits, snakemake.output.training, threads=snakemake.threads, title="Genes")

@@ -8,5 +8,5 @@ from eigenvote.io.sources import fetch_files
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
-    fetch_files(snakemake.params.cohort, downloads=snakemake.params.downloads)
+with job(snakemake) as study:
+    fetch_files(snakemake.params.cohort, downloads=study.downloads)

@@ -1,32 +1,33 @@
-"""Find a split's modules and fit their eigengenes."""
+"""Find each split's modules, and fit their eigengenes."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from eigenvote.classifiers.fitting import fit_modules, keep_selected, require_a_module
-from eigenvote.classifiers.profiles import fit_examples
-from eigenvote.cli.job import job
-from eigenvote.io import archive
+from eigenvote.cli.job import job, log
+from eigenvote.cli.work_files import load, load_split, save_splits
+from eigenvote.model.fitting import FeatureFit, fit_features, require_a_module
+from eigenvote.model.splits import Split
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]) as log:
-    settings = snakemake.params
-    training = archive.load(snakemake.input.training)
-    notes: tuple[str, ...] = ()
-    if snakemake.input.selection:
-        selected = archive.load(snakemake.input.selection[0]).genes["selected"]
-        training, notes = keep_selected(
-            training, selected, most=settings.most_genes, min_size=settings.modules["min_size"]
+with job(snakemake) as study:
+    inputs = snakemake.input
+
+    def find(split: Split, threads: int) -> FeatureFit:
+        selected = load_split(inputs.selection, split.name).genes["selected"] if inputs.selection else None
+        fitted = fit_features(
+            load_split(inputs.training, split.name), study, selected=selected, threads=threads
         )
-    modules = fit_modules(training, settings.modules, protocol=settings.protocol, threads=snakemake.threads)
-    if modules:
-        modules = replace(modules, notes=(*notes, *modules.notes))
-        log.info("\n".join([f"Power {modules.power}, {modules.labels.max()} modules.", *modules.notes]))
-        if snakemake.wildcards.split == "all":
-            require_a_module(modules)
-    features, examples = fit_examples(training, modules and modules.labels, protocol=settings.protocol)
-    archive.save(modules, snakemake.output.modules)
-    archive.save(features, snakemake.output.features)
-    archive.save(examples, snakemake.output.examples)
+        if found := fitted.modules:
+            log.info(
+                "%s: power %g, %d modules. %s",
+                split.name,
+                found.power,
+                found.labels.max(),
+                " ".join(found.notes),
+            )
+        if not split.held_out:
+            require_a_module(fitted, study)
+        return fitted
+
+    save_splits(find, load(inputs.splits), snakemake.output[0], threads=snakemake.threads, title="Modules")

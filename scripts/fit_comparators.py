@@ -1,18 +1,19 @@
-"""Fit a split's other classifiers."""
+"""Fit each split's other classifiers."""
 
 from typing import TYPE_CHECKING
 
-from eigenvote.classifiers.fitting import fit_classifier
 from eigenvote.cli.job import job
-from eigenvote.io import archive
+from eigenvote.cli.work_files import load, load_split, save_splits
+from eigenvote.model.fitting import fit_comparators
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
-    examples = archive.load(snakemake.input[0])
-    settings = snakemake.params
-    fitted = {
-        name: fit_classifier(name, examples, seed=settings.seed, tnc=settings.tnc) for name in settings.names
-    }
-    archive.save(fitted, snakemake.output[0])
+with job(snakemake) as study:
+    save_splits(
+        lambda split, _: fit_comparators(load_split(snakemake.input.features, split.name), study),
+        load(snakemake.input.splits),
+        snakemake.output[0],
+        threads=snakemake.threads,
+        title="Comparators",
+    )

@@ -1,17 +1,21 @@
-"""Fit a split's vote of Bayesian networks."""
+"""Fit each split's Bayesian network."""
 
 from typing import TYPE_CHECKING
 
-from eigenvote.classifiers.fitting import NETWORK, fit_network
 from eigenvote.cli.job import job
-from eigenvote.io import archive
+from eigenvote.cli.work_files import load, load_split, save_splits
+from eigenvote.model.fitting import fit_network
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]) as log:
-    settings = snakemake.params
-    examples = archive.load(snakemake.input[0])
-    network = fit_network(examples, **settings.networks, seed=settings.seed, threads=snakemake.threads)
-    log.info("Parents of Effect, by voter: %s", [voter.parents for voter in network.voters])
-    archive.save({NETWORK: network}, snakemake.output[0])
+with job(snakemake) as study:
+    save_splits(
+        lambda split, threads: fit_network(
+            load_split(snakemake.input.features, split.name), study, threads=threads
+        ),
+        load(snakemake.input.splits),
+        snakemake.output[0],
+        threads=snakemake.threads,
+        title="Networks",
+    )

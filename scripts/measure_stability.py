@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING
 
 from eigenvote.cli.job import job
+from eigenvote.cli.work_files import load_split, save
 from eigenvote.evaluation.module_checks import stability_table
-from eigenvote.io import archive
 from eigenvote.io.writing import write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
-    training, modules = archive.load(snakemake.input.training), archive.load(snakemake.input.modules)
-    table = stability_table(training, modules, snakemake.params.found_in, threads=snakemake.threads)
+with job(snakemake) as study:
+    training, modules = load_split(snakemake.input.training), load_split(snakemake.input.features).modules
+    table = stability_table(training, modules, study, threads=snakemake.threads)
     write_table(table, snakemake.output.table)
-    archive.save({"stability": table}, snakemake.output.tables)
+    save({"stability": table}, snakemake.output.tables)

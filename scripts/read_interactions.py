@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from eigenvote.cli.job import job
-from eigenvote.io import archive
+from eigenvote.cli.work_files import load, save
 from eigenvote.selection.edges import study_edges
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
-    study, genes = snakemake.params.study, archive.load(snakemake.input.train).genes
-    linking = {"gene_ids": study["gene_ids"], "downloads": snakemake.params.downloads}
-    archive.save(study_edges(study["interactions"], genes, **linking), snakemake.output[0])
+with job(snakemake) as study:
+    genes = load(snakemake.input.train).genes
+    edges = study_edges(str(study.interactions), genes, gene_ids=study.gene_ids, downloads=study.downloads)
+    save(edges, snakemake.output[0])

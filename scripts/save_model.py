@@ -1,16 +1,22 @@
-"""Save the model."""
+"""Save the model, and export its networks."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from eigenvote.classifiers.model import Model
-from eigenvote.classifiers.model_file import save_model
 from eigenvote.cli.job import job
-from eigenvote.io import archive
+from eigenvote.cli.work_files import load_model, load_split
+from eigenvote.evaluation.exports import export_networks
+from eigenvote.model.model_file import save_model
+from eigenvote.study.results_folder import publish
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
-    classifiers = dict(pair for path in snakemake.input.classifiers for pair in archive.load(path).items())
-    features, dictionary = archive.load(snakemake.input.features), archive.load(snakemake.input.dictionary)
-    save_model(Model(features, classifiers, dictionary, snakemake.params.provenance), snakemake.output[0])
+with job(snakemake) as study, TemporaryDirectory() as scratch:
+    model = load_model(snakemake.input, study)
+    save_model(model.keeping(study.saved_classifiers), snakemake.output.model)
+    export_networks(
+        model, load_split(snakemake.input.selection) if snakemake.input.selection else None, scratch
+    )
+    publish(Path(scratch), Path(snakemake.output.networks))

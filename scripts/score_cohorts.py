@@ -1,23 +1,47 @@
-"""Score the training cohort and every test cohort."""
+"""Score every cohort and each split's held-out samples, and write the run's tables."""
 
 from typing import TYPE_CHECKING
 
-from eigenvote.classifiers.model_file import load_model
-from eigenvote.classifiers.scoring import score_own, score_tests
-from eigenvote.cli.job import job
-from eigenvote.genes.splits import labelled
-from eigenvote.io import archive
+from eigenvote.cli.job import job, log
+from eigenvote.cli.work_files import load, load_model, load_split, map_splits, save
+from eigenvote.evaluation.study_scores import scorers, with_held_out
+from eigenvote.evaluation.tables import only_classifiers, run_tables
+from eigenvote.io.writing import write_table
+from eigenvote.model.cohort_scores import score_own
+from eigenvote.model.scoring import Scores
+from eigenvote.model.splits import Split
+from eigenvote.settings.schema import CROSS_VALIDATION, TRAIN
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]) as log:
-    model = load_model(snakemake.input.model)
-    train = archive.load(snakemake.input.train)
-    tests = map(archive.load, snakemake.input.tests)
-    scores = score_tests(model, train, tests, how=snakemake.params.how, limits=snakemake.params.limits)
-    for name, each in scores.items():
-        for warning in each.warnings():
+with job(snakemake) as study:
+    inputs = snakemake.input
+    cohorts, splits, originals = (
+        load(inputs.train).cohorts,
+        load(inputs.splits),
+        load(inputs.findings).originals,
+    )
+
+    def score(split: Split, threads: int) -> dict[str, Scores]:
+        own = load_model(inputs, study, split.name)
+        found = scorers(split, cohorts, map(load, inputs.tests), originals, study)
+        return {name: scorer(own) for name, scorer in found.items()}
+
+    tests, *parts = map_splits(score, splits, threads=snakemake.threads, title="Scores")
+    for name, scores in tests.items():
+        for warning in scores.warnings():
             log.warning("Warning for %s: %s", name, warning)
-    own = score_own(model, labelled(train))
-    archive.save({"train": own} | scores, snakemake.output[0])
+    held_out = [(split, part[split.scored_as]) for split, part in zip(splits[1:], parts, strict=True)]
+    repeats = [
+        with_held_out(held_out, repeat)[CROSS_VALIDATION]
+        for repeat in {split.repeat: None for split in splits if split.scored_as == CROSS_VALIDATION}
+    ]
+    model = load_model(inputs, study)
+    every = {TRAIN: score_own(model, cohorts)} | with_held_out(held_out) | tests
+    tables = run_tables(
+        model, load_split(inputs.training), load_split(inputs.features).labels, every, repeats
+    )
+    for name, table in tables.items():
+        write_table(only_classifiers(table, study.classifiers), snakemake.output[name])
+    save({"scores": every, "tables": tables}, snakemake.output.evaluation)

@@ -8,5 +8,5 @@ from eigenvote.study.simulated import write_study
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake):
     write_study(snakemake.params.folder)

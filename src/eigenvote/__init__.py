@@ -3,17 +3,18 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that a job or a prediction pays only for what it needs.
 _HOMES = {
-    "EigengeneClassifier": "classifiers.estimators",
+    "EigengeneClassifier": "model.estimators",
     "InputError": "errors",
-    "TranscriptionalNetworkClassifier": "classifiers.estimators",
+    "TranscriptionalNetworkClassifier": "model.estimators",
     "bootstrap_networks": "networks.bootstrap",
     "find_modules": "modules.detection",
-    "load_model": "classifiers.model_file",
+    "load_model": "model.saved_model",
     "read_expression": "io.expression",
+    "simulated_cohort": "study.simulated",
     "select_on_network": "selection.select",
 }
 __all__ = sorted(_HOMES)

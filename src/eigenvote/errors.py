@@ -21,3 +21,12 @@ def listing(names: Iterable[object], *, limit: int = 8) -> str:
     texts = [str(name) for name in names]
     rest = f" and {len(texts) - limit} more" if len(texts) > limit else ""
     return ", ".join(texts[:limit]) + rest
+
+
+def system_message(error: Exception) -> str:
+    """What to tell the user of bad input, a full disk, a read-only folder or too little memory."""
+    if isinstance(error, MemoryError):
+        return "The memory ran out. Use fewer cores, lower `genes.max`, or use a larger machine."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else f"{error.strerror}."
+    return str(error)

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from eigenvote.classifiers.fitting import TOO_FEW_SELECTED, keep_selected
 from eigenvote.genes.choice import choose_genes
+from eigenvote.model.fitting import TOO_FEW_SELECTED, keep_selected
 
 
 @pytest.mark.parametrize(

@@ -7,18 +7,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from eigenvote.classifiers.profiles import fit_examples, profiles_of
 from numpy.testing import assert_allclose
 
 from eigenvote import InputError, load_model
-from eigenvote.classifiers.explanation import module_contributions
-from eigenvote.classifiers.fitting import NETWORK, fit_classifier, fit_modules, fit_network, require_a_module
-from eigenvote.classifiers.model import Model
-from eigenvote.classifiers.model_file import save_model
-from eigenvote.classifiers.profiles import fit_examples, profiles_of
-from eigenvote.classifiers.scoring import score_new, score_tests
 from eigenvote.evaluation.metrics import measure
 from eigenvote.genes.choice import choose_genes
-from eigenvote.genes.splits import class_order
+from eigenvote.model.explanation import module_contributions
+from eigenvote.model.fitting import NETWORK, fit_classifier, fit_modules, fit_network, require_a_module
+from eigenvote.model.model import Model
+from eigenvote.model.model_file import save_model
+from eigenvote.model.scoring import score_new, score_tests
+from eigenvote.model.splits import class_order
 from eigenvote.settings.schema import defaults, load_schema
 
 NAMES = load_schema()["properties"]["classifiers"]["items"]["enum"]

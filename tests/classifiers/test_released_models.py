@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenvote import load_model
-from eigenvote.classifiers.model_file import FORMAT_VERSION
-from eigenvote.classifiers.scoring import score_new
 from eigenvote.cohorts.loading import load_unlabelled
+from eigenvote.model.model_file import FORMAT_VERSION
+from eigenvote.model.scoring import score_new
 from eigenvote.settings.schema import WORKFLOW
 
 FOLDER = WORKFLOW / "tests" / "reference" / "models"

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from eigenvote.classifiers.profiles import fit_examples
 from sklearn.metrics import roc_auc_score
 
-from eigenvote.classifiers.model import Model
-from eigenvote.classifiers.profiles import fit_examples
-from eigenvote.classifiers.scoring import score_own, score_tests
 from eigenvote.classifiers.tnc import fit_tnc
 from eigenvote.cohorts.loading import load_cohort
-from eigenvote.genes.splits import class_order, prepare_training, split_cohort
 from eigenvote.io.sources import fetch_sources
+from eigenvote.model.model import Model
+from eigenvote.model.scoring import score_own, score_tests
+from eigenvote.model.splits import class_order, prepare_training, split_cohort
 from eigenvote.settings.schema import defaults
 
 SEEDS = (1, 2, 3)

@@ -1,6 +1,6 @@
-from eigenvote.classifiers.fitting import fit_modules
 from eigenvote.evaluation.panel import cut_panel, score_where_possible, sizes_table
 from eigenvote.genes.choice import choose_genes
+from eigenvote.model.fitting import fit_modules
 from eigenvote.settings.schema import complete
 
 

@@ -10,7 +10,7 @@ from eigenvote.errors import InputError
 from eigenvote.genes.choice import choose_genes
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.genes.moderated import moderated_test
-from eigenvote.genes.splits import class_order, split_cohort
+from eigenvote.model.splits import class_order, split_cohort
 
 
 def test_best_probe_stands_for_its_gene_among_the_best_share(simulate_cohort):

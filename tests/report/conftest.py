@@ -6,16 +6,16 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-
-from eigenvote.classifiers.fitting import NETWORK, fit_classifier, fit_modules, fit_network
-from eigenvote.classifiers.model import Model
 from eigenvote.classifiers.profiles import fit_examples
-from eigenvote.classifiers.scoring import score_own, score_tests
+
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.evaluation.module_checks import describe_modules, preservation_table, stability_table
 from eigenvote.evaluation.subtypes import subtype_tables
 from eigenvote.evaluation.tables import run_tables, with_folds
-from eigenvote.genes.splits import class_order, prepare_training, split_cohort
+from eigenvote.model.fitting import NETWORK, fit_classifier, fit_modules, fit_network
+from eigenvote.model.model import Model
+from eigenvote.model.scoring import score_own, score_tests
+from eigenvote.model.splits import class_order, prepare_training, split_cohort
 from eigenvote.report.page import write_report
 from eigenvote.report.run import Run
 from eigenvote.selection.select import fit_selection

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from eigenvote.classifiers.fitting import TOO_FEW_SELECTED
+from eigenvote.model.fitting import TOO_FEW_SELECTED
 from eigenvote.report.blocks import Paragraph
 from eigenvote.report.run import leftovers
 from eigenvote.report.sections.classifiers import classifiers_section

@@ -14,7 +14,7 @@ NETWORK_METHODS = ["em", "dpm", "full"]
 
 def assert_accurate(studies, method):
     chosen = [select_on_network(study.pvalues, study.edges, method)["selected"] for study in studies]
-    rates = pd.DataFrame(map(Simulation.rates, studies, chosen))
+    rates = pd.DataFrame(map(Simulation.rates, studies, chosen, strict=True))
     assert rates["TPR"].mean() >= 0.88
     assert rates["TPR"].min() >= 0.80
     assert rates["FDR"].mean() <= 0.05

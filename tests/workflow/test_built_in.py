@@ -118,7 +118,7 @@ def test_predict_loads_no_heavy_library(folder, results):
     script += "print(json.dumps([*sys.modules]))"
     command = [sys.executable, "-c", script, "predict", results / "model.eigenvote", COUNTS, "-o", "out.tsv"]
     loaded = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
-    assert "eigenvote.classifiers.model" in loaded
+    assert "eigenvote.model.model" in loaded
     assert not {"numba", "scipy.stats", "sklearn", "matplotlib", "pgmpy"}.intersection(loaded)
 
 

@@ -1,23 +1,26 @@
-# Fit the classifiers of each split, and score the samples that it did not learn from.
+# Fit the classifiers of every split, and save the model.
+
+# The two jobs run side by side, but for the paper's bootstrap, which needs every core.
+HALF = max(1, CORES // 2)
 
 
 rule fit_network:
-    """Bootstrap each voter's Bayesian networks, and fit their consensus."""
+    """Fit the Bayesian network, or under the paper's protocol the vote of several."""
     input:
-        rules.find_modules.output.examples,
+        splits=rules.choose_genes.output.splits,
+        features=rules.find_modules.output[0],
     output:
-        f"{WORK}/{{split}}/network.zip",
+        directory(f"{WORK}/networks"),
     log:
-        f"{LOGS}/fit_network/{{split}}.log",
+        f"{LOGS}/fit_network.log",
     conda:
         ENVIRONMENT
-    threads: SPLIT_THREADS
+    threads: CORES if STUDY["protocol"] == "paper" else HALF
     resources:
         mem_mb=memory(4),
     params:
-        networks=STUDY["networks"],
-        seed=STUDY["seed"],
-        code=code("classifiers"),
+        study=settings("networks", "has_network", "protocol", "seed"),
+        code=code("model"),
     script:
         "../../scripts/fit_network.py"
 
@@ -25,55 +28,42 @@ rule fit_network:
 rule fit_comparators:
     """Fit the SVMs and the other classifiers."""
     input:
-        rules.find_modules.output.examples,
+        splits=rules.choose_genes.output.splits,
+        features=rules.find_modules.output[0],
     output:
-        f"{WORK}/{{split}}/comparators.zip",
+        directory(f"{WORK}/comparators"),
     log:
-        f"{LOGS}/fit_comparators/{{split}}.log",
+        f"{LOGS}/fit_comparators.log",
+    priority: 1
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: HALF
     resources:
         mem_mb=memory(8),
     params:
-        names=COMPARATORS,
-        tnc=STUDY["tnc"],
-        seed=STUDY["seed"],
-        code=code("classifiers"),
+        study=settings("comparators", "tnc", "seed"),
+        code=code("model"),
     script:
         "../../scripts/fit_comparators.py"
 
 
-rule score_fold:
-    """Score the samples that an outer fold held out."""
-    input:
-        train=f"{WORK}/cohorts/train.zip",
-        features=f"{WORK}/{{fold}}/features.zip",
-        classifiers=fitted,
-    output:
-        f"{WORK}/{{fold}}/scores.zip",
-    log:
-        f"{LOGS}/score_fold/{{fold}}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(3),
-    params:
-        fold=fold_of,
-        code=code("classifiers"),
-    script:
-        "../../scripts/score_fold.py"
+# What a job needs to put a split's model together.
+MODEL = {
+    "features": rules.find_modules.output[0],
+    "classifiers": [*rules.fit_network.output, *rules.fit_comparators.output],
+    "dictionary": rules.check.output.dictionary,
+}
+MODEL_SETTINGS = ("name", "protocol", "seed", "classifiers")
 
 
 rule save_model:
-    """Save all that scoring a new sample needs."""
+    """Save all that scoring a new sample needs, and write the networks as GraphML and BIF."""
     input:
-        features=f"{WORK}/all/features.zip",
-        classifiers=fitted,
-        dictionary=rules.link_genes.output[0],
+        **MODEL,
+        selection=SELECTION,
     output:
-        f"{RESULTS}/model.eigenvote",
+        model=f"{RESULTS}/model.eigenvote",
+        networks=f"{RESULTS}/networks/{LISTING}",
     log:
         f"{LOGS}/save_model.log",
     conda:
@@ -82,31 +72,7 @@ rule save_model:
     resources:
         mem_mb=memory(2),
     params:
-        provenance={key: STUDY[key] for key in ("name", "protocol", "seed", "classifiers")},
-        code=code("classifiers"),
+        study=settings(*MODEL_SETTINGS, "saved_classifiers"),
+        code=code("evaluation"),
     script:
         "../../scripts/save_model.py"
-
-
-rule score_cohorts:
-    """Project the training and test cohorts onto the saved model, and score them."""
-    input:
-        train=f"{WORK}/cohorts/train.zip",
-        tests=expand(rules.read_cohort.output, cohort=STUDY["tests"]),
-        model=rules.save_model.output[0],
-        checked=rules.check.output,
-    output:
-        f"{WORK}/all/scores.zip",
-    log:
-        f"{LOGS}/score_cohorts.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(5),
-    params:
-        how={name: cohort["adapt"] for name, cohort in STUDY["tests"].items()},
-        limits=limits("min_gene_overlap", "min_reference"),
-        code=code("classifiers"),
-    script:
-        "../../scripts/score_cohorts.py"

@@ -22,7 +22,7 @@ rule simulate:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(0),
+        mem_mb=600,
     params:
         folder=lambda wildcards, output: str(Path(output[0]).parent),
     script:
@@ -32,148 +32,154 @@ rule simulate:
 rule download:
     """Fetch what a cohort names into the shared cache, on a machine that has the network."""
     input:
-        lambda wildcards: input_files(*schema["named_paths"](COHORTS[wildcards.cohort])),
+        lambda wildcards: input_files(*cohort_paths(wildcards.cohort)),
     output:
         touch(f"{WORK}/downloaded/{{cohort}}"),
     log:
-        f"{LOGS}/download/{{cohort}}.log",
+        f"{LOGS}/download.{{cohort}}.log",
     localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(0),
+        mem_mb=600,
     params:
         cohort=lambda wildcards: COHORTS[wildcards.cohort],
         files=lambda wildcards: cohort_fingerprint(wildcards.cohort),
-        downloads=downloads,
-        code=code("cohorts"),
+        untracked=untracked("downloads"),
+        code=code("io"),
     script:
         "../../scripts/download.py"
 
 
-rule read_cohort:
-    """Read, label and transform a cohort."""
+rule read_training:
+    """Read, label and transform the training cohorts, and find their near-copies."""
     input:
-        rules.download.output,
+        cohort_inputs(*STUDY["train"]),
     output:
-        f"{WORK}/cohorts/{{cohort}}.zip",
+        TRAINING,
     log:
-        f"{LOGS}/read_cohort/{{cohort}}.log",
+        f"{LOGS}/read_training.log",
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=reading_memory,
+        mem_mb=reading_memory(*STUDY["train"]),
+    params:
+        study=lambda wildcards: reading_settings(*STUDY["train"])
+        | settings("train", "remove", "limits.max_correlation", *READING_LIMITS),
+        files=cohort_fingerprint(*STUDY["train"]),
+        untracked=untracked("downloads"),
+        code=code("model"),
+    script:
+        "../../scripts/read_training.py"
+
+
+rule read_cohort:
+    """Read, label and transform a test cohort."""
+    input:
+        lambda wildcards: cohort_inputs(wildcards.cohort),
+    output:
+        f"{WORK}/cohorts/{{cohort}}.pickle",
+    log:
+        f"{LOGS}/read_cohort.{{cohort}}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards: reading_memory(wildcards.cohort),
     params:
         cohort=lambda wildcards: COHORTS[wildcards.cohort],
-        seed=lambda wildcards: STUDY["seed"] if "split" in COHORTS[wildcards.cohort] else 0,
-        limits=limits("max_missing", "max_scale_gap"),
+        study=lambda wildcards: reading_settings(wildcards.cohort) | settings("remove"),
         files=lambda wildcards: cohort_fingerprint(wildcards.cohort),
-        downloads=downloads,
+        untracked=untracked("downloads"),
         code=code("cohorts"),
     script:
         "../../scripts/read_cohort.py"
 
 
-rule link_genes:
-    """Translate the test cohorts' gene ids into the training cohort's."""
-    input:
-        train=f"{WORK}/cohorts/train.zip",
-        tests=expand(rules.read_cohort.output, cohort=STUDY["tests"]),
-        table=input_files(STUDY["gene_ids"]),
-    output:
-        f"{WORK}/dictionary.zip",
-    log:
-        f"{LOGS}/link_genes.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(1.5),
-    params:
-        gene_ids=lambda wildcards: STUDY["gene_ids"],
-        files=fingerprint(*GENE_TABLES),
-        downloads=downloads,
-        code=code("cohorts"),
-    script:
-        "../../scripts/link_genes.py"
-
-
-if "gene_sets" in STUDY:
+if STUDY["gene_sets"]:
 
     rule read_gene_sets:
         """Read the gene sets, in the training cohort's gene ids."""
         input:
-            train=f"{WORK}/cohorts/train.zip",
+            train=TRAINING,
             files=input_files(STUDY["gene_sets"], STUDY["gene_ids"]),
         output:
-            f"{WORK}/gene_sets.zip",
+            f"{WORK}/gene_sets.pickle",
         log:
             f"{LOGS}/read_gene_sets.log",
-        priority: 1
         localrule: True
         conda:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=memory(3),
+            mem_mb=memory(2),
         params:
-            study={key: STUDY[key] for key in ("gene_sets", "gene_ids")},
+            study=lambda wildcards: settings("gene_sets", "gene_ids"),
             files=fingerprint(STUDY["gene_sets"], *GENE_TABLES),
-            downloads=downloads,
+            untracked=untracked("downloads"),
             code=code("evaluation"),
         script:
             "../../scripts/read_gene_sets.py"
 
 
-if "interactions" in STUDY:
+if STUDY["interactions"]:
 
     rule read_interactions:
         """Read the interaction network, in the training cohort's gene ids."""
         input:
-            train=f"{WORK}/cohorts/train.zip",
+            train=TRAINING,
             files=input_files(STUDY["interactions"], STUDY["gene_ids"]),
         output:
-            f"{WORK}/interactions.zip",
+            f"{WORK}/interactions.pickle",
         log:
             f"{LOGS}/read_interactions.log",
-        priority: 1
         localrule: True
         conda:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=memory(20),
+            mem_mb=lambda wildcards, input: int(600 + 20 * input.size_mb),
         params:
-            study={key: STUDY[key] for key in ("interactions", "gene_ids")},
+            study=lambda wildcards: settings("interactions", "gene_ids"),
             files=fingerprint(STUDY["interactions"], *GENE_TABLES),
-            downloads=downloads,
+            untracked=untracked("downloads"),
             code=code("selection"),
         script:
             "../../scripts/read_interactions.py"
 
 
+CHECKED_SETTINGS = """
+    protocol seed positive train tests gene_ids remove genes modules selection validation subtypes traits limits
+""".split()
+
+
 rule check:
-    """Find every problem with the cohorts before any heavy work."""
+    """Link the cohorts' gene ids, and find every problem before any heavy work."""
     input:
-        train=f"{WORK}/cohorts/train.zip",
-        tests=expand(rules.read_cohort.output, cohort=STUDY["tests"]),
-        dictionary=rules.link_genes.output[0],
+        train=TRAINING,
+        tests=TESTS,
+        table=input_files(STUDY["gene_ids"]),
     output:
-        f"{WORK}/findings.zip",
+        dictionary=f"{WORK}/dictionary.pickle",
+        findings=f"{WORK}/findings.pickle",
     log:
         f"{LOGS}/check.log",
     priority: 1
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=memory(4),
     params:
-        study=checked_settings(),
-        code=code("cohorts"),
+        study=lambda wildcards: settings(*CHECKED_SETTINGS),
+        voters=STUDY["networks"]["voters"],
+        files=fingerprint(*GENE_TABLES),
+        untracked=untracked("downloads", "networks"),
+        code=code("study"),
     script:
         "../../scripts/check.py"
 
@@ -186,7 +192,7 @@ if not Path(clearance()).exists():
     rule clear_for_learning:
         input:
             rules.check.output,
-            [f"{WORK}/{key}.zip" for key in KNOWLEDGE],
+            [f"{WORK}/{key}.pickle" for key in KNOWLEDGE],
         output:
             touch(clearance()),
         localrule: True

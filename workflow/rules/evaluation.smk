@@ -1,99 +1,81 @@
-# The run's tables.
+# Score what each split did not learn from, and write the run's tables.
 
 TABLES = """
-    metrics class_metrics confusion comparisons predictions voters voters_on_tests
+    metrics repeats class_metrics confusion comparisons predictions voters voters_on_tests
     modules eigengenes eigengene_weights coverage signature
 """.split()
+UNSEEN = {
+    "train": TRAINING,
+    "tests": TESTS,
+    "splits": rules.choose_genes.output.splits,
+    "training": rules.choose_genes.output.training,
+    "findings": rules.check.output.findings,
+}
+SCORING_SETTINGS = (*MODEL_SETTINGS, "train", "tests", "limits.min_gene_overlap", "limits.min_reference")
 
 
-rule tabulate:
-    """Measure every classifier on every cohort."""
+rule score_cohorts:
+    """Project every cohort onto the model, vote, and measure every classifier."""
     input:
-        model=rules.save_model.output[0],
-        training=f"{WORK}/all/training.zip",
-        modules=f"{WORK}/all/modules.zip",
-        scores=rules.score_cohorts.output[0],
-        folds=expand(rules.score_fold.output, fold=FOLDS),
+        **MODEL,
+        **UNSEEN,
     output:
         **{table: f"{RESULTS}/{table}.tsv" for table in TABLES},
-        evaluation=f"{WORK}/evaluation.zip",
+        evaluation=f"{WORK}/evaluation.pickle",
     log:
-        f"{LOGS}/tabulate.log",
+        f"{LOGS}/score_cohorts.log",
+    priority: 1
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: HALF
     resources:
-        mem_mb=memory(3),
+        mem_mb=memory(5),
     params:
-        classifiers=STUDY["classifiers"],
+        study=lambda wildcards: settings(*SCORING_SETTINGS),
         code=code("evaluation"),
     script:
-        "../../scripts/tabulate.py"
+        "../../scripts/score_cohorts.py"
 
 
-if "panel" in STUDY:
+if STUDY["panel"]:
 
     rule cut_panel:
-        """Drop genes greedily, and score each panel on what the split did not learn from."""
+        """Drop genes greedily, and score each panel on what its split did not learn from."""
         input:
-            train=f"{WORK}/cohorts/train.zip",
-            tests=lambda wildcards: rules.score_cohorts.input.tests if wildcards.split == "all" else [],
-            dictionary=lambda wildcards: rules.link_genes.output if wildcards.split == "all" else [],
-            training=rules.choose_genes.output[0],
-            modules=rules.find_modules.output.modules,
+            **UNSEEN,
+            features=rules.find_modules.output[0],
+            dictionary=rules.check.output.dictionary,
         output:
-            f"{WORK}/{{split}}/panel.zip",
+            model=f"{RESULTS}/panel.eigenvote",
+            panel=f"{RESULTS}/panel.tsv",
+            panel_genes=f"{RESULTS}/panel_genes.tsv",
+            tables=f"{WORK}/panel.pickle",
         log:
-            f"{LOGS}/cut_panel/{{split}}.log",
+            f"{LOGS}/cut_panel.log",
         conda:
             ENVIRONMENT
-        threads: SPLIT_THREADS
+        threads: CORES
         resources:
             mem_mb=memory(5),
         params:
-            fold=fold_of,
-            genes=STUDY["panel"]["genes"],
-            study={key: STUDY[key] for key in ("name", "protocol", "networks", "seed")},
-            limits=lambda wildcards: limits("min_reference") if wildcards.split == "all" else {},
-            how=lambda wildcards: rules.score_cohorts.params.how if wildcards.split == "all" else {},
+            study=lambda wildcards: settings(*SCORING_SETTINGS, "panel", "networks", "has_network")
+            | {"limits": {"min_gene_overlap": 0, "min_reference": STUDY["limits"]["min_reference"]}},
             code=code("evaluation"),
         script:
             "../../scripts/cut_panel.py"
 
-    rule export_panel:
-        """Save the panel's model, and its accuracy against its size."""
-        input:
-            whole=f"{WORK}/all/panel.zip",
-            folds=expand(rules.cut_panel.output, split=FOLDS),
-        output:
-            model=f"{RESULTS}/panel.eigenvote",
-            sizes=f"{RESULTS}/panel.tsv",
-            genes=f"{RESULTS}/panel_genes.tsv",
-            tables=f"{WORK}/panel_tables.zip",
-        log:
-            f"{LOGS}/export_panel.log",
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            mem_mb=memory(2),
-        params:
-            code=code("evaluation"),
-        script:
-            "../../scripts/export_panel.py"
 
-
-if "subtypes" in STUDY:
+if STUDY["subtypes"]:
 
     rule find_subtypes:
         """Fit a hidden subtype node over one class's eigengenes."""
         input:
-            model=rules.save_model.output[0],
-            scores=rules.score_cohorts.output[0],
+            **MODEL,
+            evaluation=rules.score_cohorts.output.evaluation,
         output:
             samples=f"{RESULTS}/subtypes.tsv",
             profiles=f"{RESULTS}/subtype_profiles.tsv",
-            tables=f"{WORK}/subtypes.zip",
+            tables=f"{WORK}/subtypes.pickle",
         log:
             f"{LOGS}/find_subtypes.log",
         conda:
@@ -102,8 +84,7 @@ if "subtypes" in STUDY:
         resources:
             mem_mb=memory(2),
         params:
-            subtypes=STUDY["subtypes"],
-            seed=STUDY["seed"],
+            study=settings(*MODEL_SETTINGS, "subtypes"),
             code=code("evaluation"),
         script:
             "../../scripts/find_subtypes.py"

@@ -1,75 +1,73 @@
-# From probes to eigengenes, for the whole training cohort (`all`) and for each outer fold.
+# From probes to eigengenes, in every split.
 
 
 rule choose_genes:
     """Test the probes, keep the best, and collapse them to genes."""
     input:
-        train=f"{WORK}/cohorts/train.zip",
+        train=TRAINING,
         cleared=clearance(),
     output:
-        f"{WORK}/{{split}}/training.zip",
+        splits=f"{WORK}/splits.pickle",
+        training=directory(f"{WORK}/training"),
     log:
-        f"{LOGS}/choose_genes/{{split}}.log",
+        f"{LOGS}/choose_genes.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: CORES
     resources:
         mem_mb=memory(5),
     params:
-        fold=fold_of,
-        positive=STUDY.get("positive"),
-        genes=STUDY["genes"],
-        nuisance=STUDY["remove"],
-        code=code("genes"),
+        study=settings("positive", "genes", "remove", "validation", "seed"),
+        untracked=untracked("limits"),
+        code=code("model"),
     script:
         "../../scripts/choose_genes.py"
 
 
-if "interactions" in STUDY:
+if STUDY["interactions"]:
 
     rule select_genes:
         """Select genes and subnetworks from the p-values over the interaction network."""
         input:
-            training=rules.choose_genes.output[0],
+            splits=rules.choose_genes.output.splits,
+            training=rules.choose_genes.output.training,
             edges=rules.read_interactions.output[0],
         output:
-            f"{WORK}/{{split}}/selection.zip",
+            directory(f"{WORK}/selection"),
         log:
-            f"{LOGS}/select_genes/{{split}}.log",
+            f"{LOGS}/select_genes.log",
         conda:
             ENVIRONMENT
-        threads: SPLIT_THREADS
+        threads: CORES
         resources:
             mem_mb=memory(5),
         params:
-            method=STUDY["selection"]["method"],
-            fdr=STUDY["selection"]["fdr"],
-            seed=STUDY["seed"],
+            study=settings("selection", "seed"),
             code=code("selection"),
         script:
             "../../scripts/select_genes.py"
 
 
+SELECTION = rules.select_genes.output[0] if STUDY["interactions"] else []
+
+
 rule find_modules:
     """Choose the soft power, find the modules, and fit their eigengenes."""
     input:
-        training=rules.choose_genes.output[0],
-        selection=rules.select_genes.output if STUDY["selection"]["filter"] else [],
+        splits=rules.choose_genes.output.splits,
+        training=rules.choose_genes.output.training,
+        selection=SELECTION if STUDY["selection"]["filter"] else [],
     output:
-        modules=f"{WORK}/{{split}}/modules.zip",
-        features=f"{WORK}/{{split}}/features.zip",
-        examples=f"{WORK}/{{split}}/examples.zip",
+        directory(f"{WORK}/features"),
     log:
-        f"{LOGS}/find_modules/{{split}}.log",
+        f"{LOGS}/find_modules.log",
     conda:
         ENVIRONMENT
-    threads: SPLIT_THREADS
+    threads: CORES
     resources:
-        mem_mb=lambda wildcards, input: memory(5)(wildcards, input) + int(5e-6 * STUDY["genes"]["max"] ** 2),
+        mem_mb=memory(5, networks=1),
     params:
-        modules=STUDY["modules"],
-        protocol=STUDY["protocol"],
-        most_genes=STUDY["genes"]["max"],
-        code=code("classifiers"),
+        study=settings("modules", "protocol", "genes", "seed"),
+        code=code("model"),
     script:
         "../../scripts/find_modules.py"

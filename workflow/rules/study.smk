@@ -12,7 +12,18 @@ from snakemake.utils import update_config
 
 ROOT = Path(workflow.snakefile).resolve().parents[2]
 LIBRARY = ROOT / "src" / "eigenvote" if (ROOT / "src").is_dir() else ROOT.parent
-schema = runpy.run_path(str(LIBRARY / "settings" / "schema.py"))
+# These need nothing of eigenvote, which may not be installed where Snakemake is.
+schema, study_file, results_folder = (
+    runpy.run_path(str(LIBRARY / f"{name}.py"))
+    for name in ("settings/schema", "settings/study_file", "study/results_folder")
+)
+
+
+def refuse(problems):
+    if problems:
+        print("The study's settings cannot be used:", *problems, sep="\n- ", file=sys.stderr)
+        raise WorkflowError("Mend the settings above. config/README.md lists them all.")
+
 
 # Snakemake would merge a given study over the built-in one.
 if not workflow.config_settings.configfiles and "train" not in config:
@@ -20,33 +31,31 @@ if not workflow.config_settings.configfiles and "train" not in config:
     configfile: ROOT / "config" / "config.yaml"
 
 
-readings = [schema["read_study"](Path(file)) for file in workflow.config_settings.configfiles]
-problems = [problem for _, found in readings for problem in found]
+readings = [study_file["read_study"](Path(file)) for file in workflow.config_settings.configfiles]
+refuse([problem for _, found in readings for problem in found])
 # Take the files as `eigenvote check` reads them, unless another Snakefile has passed settings of its own.
-if not problems and config == workflow.config_settings.overwrite_config:
+if config == workflow.config_settings.overwrite_config:
     config = {}
     for layer in [*(settings for settings, _ in readings), workflow.config_settings.config]:
         update_config(config, layer)
-if problems := problems or schema["find_problems"](config) or schema["absent_files"](config):
-    print("The study's settings cannot be used:", *problems, sep="\n- ", file=sys.stderr)
-    raise WorkflowError("Mend the settings above. config/README.md lists them all.")
+refuse(schema["find_problems"](config) or schema["absent_files"](config))
 
 STUDY = schema["complete"](config)
-COHORTS = {"train": STUDY["train"], **STUDY["tests"]}
-FOLDS = [f"fold{number + 1}" for number in range(STUDY["validation"]["folds"])]
+COHORTS = STUDY["train"] | STUDY["tests"]
 RESULTS = f"results/{STUDY['name']}"
 WORK = f"{RESULTS}/work"
 LOGS = f"{RESULTS}/logs"
 SIMULATED = schema["SIMULATED"]
 ENVIRONMENT = str(ROOT / "envs" / "eigenvote.yaml")
 
-KNOWLEDGE = {key: STUDY[key] for key in ("gene_sets", "interactions") if key in STUDY}
+KNOWLEDGE = {key: STUDY[key] for key in ("gene_sets", "interactions") if STUDY[key]}
 GENE_TABLES = [STUDY["gene_ids"], STUDY["downloads"]["ncbi_genes"], STUDY["downloads"]["hgnc_genes"]]
 
-NETWORK = "bayesian_network"
-# Every report shows the baseline, so it is fitted even where the study does not list it.
-BASELINE = [] if "eigengenes" in STUDY["train"] else ["gene_score"]
-COMPARATORS = [name for name in dict.fromkeys(STUDY["classifiers"] + BASELINE) if name != NETWORK]
+TRAINING = f"{WORK}/train.pickle"
+TESTS = [f"{WORK}/cohorts/{name}.pickle" for name in STUDY["tests"]]
+LISTING = results_folder["LISTING"]
+READING_LIMITS = ["limits.max_missing", "limits.max_scale_gap"]
+BYTES_PER_GENE_PAIR = 4.5  # as in the library's modules/
 
 # A conda environment holds only the dependencies. Jobs find the library through a folder of its own, as the
 # folder that it lies in may be another Python's site-packages.
@@ -58,16 +67,21 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
     # Snakemake clears PYTHONPATH itself before it enters the environment.
     shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(link.parent))}; ")
 
-# The splits run side by side, which beats running each in turn on every core.
-SPLIT_THREADS = max(1, (workflow.cores or 1) // (len(FOLDS) + 1))
+# A job runs every split (the whole training set, each outer fold, each cohort left out), side by side.
+CORES = workflow.cores or 1
+SPLITS = (
+    1
+    + STUDY["validation"]["folds"] * STUDY["validation"]["repeats"]
+    + len(STUDY["train"]) * (len(STUDY["train"]) > 1)
+)
 
 # The library's folders, each of which imports only from those before it.
-LAYERS = "io cohorts genes modules selection platforms networks classifiers evaluation study report".split()
+LAYERS = """
+    settings io cohorts genes modules networks selection platforms classifiers model evaluation study report
+""".split()
 
 
 wildcard_constraints:
-    split="all|fold[0-9]+",
-    fold="fold[0-9]+",
     cohort="[^/]+",
 
 
@@ -114,57 +128,77 @@ def stamp(file):
     return stat.st_size, stat.st_mtime_ns
 
 
-def cohort_fingerprint(name):
-    paths = schema["named_paths"](COHORTS[name])
-    hosts = ("geo", "geo_query", "cbioportal") if any(map(schema["REMOTE"].fullmatch, paths)) else ()
-    return fingerprint(*paths, *(STUDY["downloads"][key] for key in hosts))
+def cohort_paths(*names):
+    return [path for name in names for path in schema["named_paths"](COHORTS[name])]
 
 
-def downloads(wildcards, input):
-    """How a file is fetched changes no result, and Snakemake does not track a param that takes `input`."""
-    return STUDY["downloads"]
+def is_remote(name):
+    return any(map(schema["REMOTE"].fullmatch, cohort_paths(name)))
 
 
-def limits(*keys):
-    return {key: STUDY["limits"][key] for key in keys}
+def cohort_fingerprint(*names):
+    hosts = ("geo", "geo_query", "cbioportal") if any(map(is_remote, names)) else ()
+    return fingerprint(*cohort_paths(*names), *(STUDY["downloads"][key] for key in hosts))
 
 
-def memory(times):
-    """Megabytes for a job that holds its input this many times over, beside Python and its libraries."""
-    return lambda wildcards, input: int(600 + times * input.size_mb)
+def cohort_inputs(*names):
+    downloaded = [f"{WORK}/downloaded/{name}" for name in names if is_remote(name)]
+    return [*input_files(*cohort_paths(*names)), *downloaded]
 
 
-def reading_memory(wildcards):
+def settings(*keys):
+    """The part of the study that a rule reads, so that no other change reruns it. `limits.x` is one limit."""
+    part = {key: STUDY[key] for key in keys if "." not in key}
+    limits = {key.removeprefix("limits.") for key in keys if "." in key}
+    return part | ({"limits": {key: STUDY["limits"][key] for key in sorted(limits)}} if limits else {})
+
+
+def untracked(*keys):
+    """Settings that change no result of a rule. Snakemake does not track a param that takes `input`."""
+    return lambda wildcards, input: settings(*keys)
+
+
+def reading_settings(*names):
+    """Only a cohort that is split from its source depends on the seed."""
+    return settings(*READING_LIMITS, *["seed"] * any("split" in COHORTS[name] for name in names))
+
+
+def memory(times, networks=0):
+    """Megabytes for a job whose every worker holds the cohorts this many times over, and so many gene networks."""
+
+    def megabytes(wildcards, threads):
+        cohorts = sum(os.path.getsize(file) for file in (TRAINING, *TESTS) if os.path.exists(file))
+        network = networks * BYTES_PER_GENE_PAIR * STUDY["genes"]["max"] ** 2
+        return int(min(threads, SPLITS) * (600 + (times * cohorts + network) / 1e6))
+
+    return megabytes
+
+
+def reading_memory(*names):
     """Compressed text grows about tenfold. A download's size is not known while the jobs are planned."""
-    files = local_files(schema["source_of"](COHORTS[wildcards.cohort]))
+    files = local_files(*(schema["source_of"](COHORTS[name]) for name in names))
     sizes = [os.path.getsize(file) / 1e6 for file in files if os.path.exists(file)]
-    return int(600 + 12 * sum(sizes)) if files else 6000
-
-
-def fold_of(wildcards):
-    """How to split the training cohort. The whole of it depends on neither the folds nor the seed."""
-    split = wildcards.get("fold") or wildcards.split
-    if split == "all":
-        return None
-    return {"fold": int(split.removeprefix("fold")), "folds": len(FOLDS), "seed": STUDY["seed"]}
-
-
-def fitted(wildcards):
-    stages = ["network"] * (NETWORK in STUDY["classifiers"]) + ["comparators"] * bool(COMPARATORS)
-    return [f"{WORK}/{wildcards.get('fold', 'all')}/{stage}.zip" for stage in stages]
-
-
-def checked_settings():
-    """The settings that the cohorts are checked against."""
-    keys = "protocol seed positive tests remove genes validation subtypes traits limits".split()
-    return {key: STUDY[key] for key in keys if key in STUDY} | {
-        "modules": {key: STUDY["modules"].get(key) for key in ("samples", "min_size")},
-        "selection": {"filter": STUDY["selection"]["filter"]},
-        "networks": {"voters": STUDY["networks"]["voters"]},
-    }
+    return int(600 + 12 * sum(sizes) + 5400 * sum(map(is_remote, names)))
 
 
 def clearance():
-    """The marker that this training cohort, with these settings for its genes, has once passed the check."""
-    settings = [STUDY.get(key) for key in ("train", "positive", "genes", "remove")]
-    return f"{WORK}/cleared/{digest([settings, cohort_fingerprint('train')])}"
+    """The marker that this training set, with these settings for its genes, has once passed the check."""
+    learning = settings("train", "positive", "genes", "remove")
+    return f"{WORK}/cleared/{digest([learning, cohort_fingerprint(*STUDY['train'])])}"
+
+
+def every_input():
+    named = [*cohort_paths(*COHORTS), *KNOWLEDGE.values(), STUDY["gene_ids"]]
+    return [*named, *local_files(*named)]
+
+
+def every_output():
+    paths = [str(path) for rule in workflow.rules for path in (*rule.output, *rule.log)]
+    own = [path for path in paths if path.startswith(f"{RESULTS}/") and not path.startswith(f"{SIMULATED}/")]
+    return sorted(
+        {
+            path.split("{")[0] + name + path.split("}")[1] if "{" in path else path
+            for path in own
+            for name in COHORTS
+        }
+    )

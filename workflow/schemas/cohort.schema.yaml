@@ -122,7 +122,7 @@ $defs:
         type: boolean
         description: Whether genes can be compared within a sample. False for log ratios and values centred per gene. Detected if unset.
       adapt:
-        enum: [auto, reference, none]
+        enum: [auto, alone, reference, none]
         default: auto
         description: How a test cohort is brought onto the training scale. See docs/platforms.md.
 
@@ -185,6 +185,11 @@ $defs:
         minimum: 4
         default: 12
         description: Fewest labelled training samples.
+      max_classes:
+        type: integer
+        minimum: 2
+        default: 50
+        description: Most classes to learn.
       max_missing:
         type: number
         minimum: 0

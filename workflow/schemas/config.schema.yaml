@@ -70,8 +70,8 @@ properties:
     additionalProperties: false
     default: {}
     properties:
-      count: {type: integer, minimum: 1, default: 500}
-      voters: {type: integer, minimum: 1, default: 5}
+      count: {type: integer, minimum: 1, maximum: 100000, default: 500}
+      voters: {type: integer, minimum: 1, maximum: 100, default: 5}
       prior: {enum: [training, equal], default: training}
 
   validation:
@@ -80,28 +80,16 @@ properties:
     default: {}
     properties:
       folds:
-        description: 0, or a whole number from 2
-        anyOf: [{const: 0}, {type: integer, minimum: 2}]
+        description: 0, or a whole number from 2 to 1,000
+        anyOf: [{const: 0}, {type: integer, minimum: 2, maximum: 1000}]
         default: 5
+      repeats: {type: integer, minimum: 1, maximum: 100, default: 1}
 
   classifiers:
     type: array
     minItems: 1
-    items:
-      enum:
-        - bayesian_network
-        - svm_radial
-        - svm_linear
-        - svm_polynomial
-        - logistic
-        - decision_tree
-        - svm_top33
-        - svm_top600
-        - gene_score
-        - tnc
-        - pam
-        - pca_lda
-        - weighted_voting
+    # The names are those of the library's classifiers/registry.yaml.
+    items: {}
   tnc:
     type: object
     additionalProperties: false

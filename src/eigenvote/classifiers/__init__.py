@@ -1,1 +1,1 @@
-"""The classifiers, and the model that holds them."""
+"""One learner a file, behind the interface in interface.py and listed in registry.yaml."""

@@ -11,10 +11,12 @@ from eigenvote.networks.gaussian import GaussianVoter, fit_parameters, majority_
 from eigenvote.networks.gaussian_search import bootstrap_arcs
 from eigenvote.networks.softmax import log_softmax
 from eigenvote.parallel import map_pieces
+from eigenvote.records import saved_as
 
 CONFIDENCES = np.linspace(0.05, 1, 20)
 
 
+@saved_as("gaussian-vote")
 @dataclass(frozen=True)
 class GaussianVote:
     voters: tuple[GaussianVoter, ...]

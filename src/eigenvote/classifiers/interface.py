@@ -1,12 +1,13 @@
 """What every classifier learns from, reads and returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
 
-SURE = 14  # log odds
+COMPRESSED_BEYOND = 14  # log odds
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,15 @@ class Prediction:
     calls: np.ndarray
     """Each sample's class code. A vote may differ from the most probable class."""
 
+    def take(self, rows: np.ndarray) -> Self:
+        return type(self)(self.probabilities[rows], self.calls[rows])
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            np.vstack([part.probabilities for part in parts]), np.concatenate([part.calls for part in parts])
+        )
+
     @classmethod
     def most_probable(cls, probabilities: np.ndarray) -> Self:
         return cls(probabilities, probabilities.argmax(axis=1))
@@ -70,7 +80,9 @@ class Prediction:
         Odds beyond a million to one grow only slowly, or sure samples would all round to 1 and tie in an AUC.
         """
         gaps = scores.max(axis=1, keepdims=True) - scores
-        odds = np.exp(-np.minimum(gaps, SURE) - np.log1p(np.maximum(gaps - SURE, 0)))
+        odds = np.exp(
+            -np.minimum(gaps, COMPRESSED_BEYOND) - np.log1p(np.maximum(gaps - COMPRESSED_BEYOND, 0))
+        )
         return cls.most_probable(odds / odds.sum(axis=1, keepdims=True))
 
 

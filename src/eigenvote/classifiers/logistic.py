@@ -7,10 +7,12 @@ import numpy as np
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
 from eigenvote.genes.markers import class_contrasts, strongest
 from eigenvote.networks.softmax import fit_softmax
+from eigenvote.records import saved_as
 
 SCORE_GENES = 50
 
 
+@saved_as("logistic")
 @dataclass(frozen=True)
 class Logistic:
     coefficients: np.ndarray
@@ -22,6 +24,7 @@ class Logistic:
         return Prediction.from_log_scores(profiles.filled() @ self.coefficients + self.intercepts)
 
 
+@saved_as("gene-score")
 @dataclass(frozen=True)
 class GeneScore:
     signature: tuple[str, ...]

@@ -6,10 +6,12 @@ import numpy as np
 
 from eigenvote.classifiers.inner_folds import ClassMoments, count_errors, inner_folds
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.records import saved_as
 
 THRESHOLDS = 30
 
 
+@saved_as("shrunken-centroids")
 @dataclass(frozen=True)
 class ShrunkenCentroids:
     signature: tuple[str, ...]

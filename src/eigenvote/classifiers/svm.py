@@ -7,8 +7,10 @@ import numpy as np
 
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
 from eigenvote.networks.softmax import fit_softmax
+from eigenvote.records import saved_as
 
 
+@saved_as("support-vectors")
 @dataclass(frozen=True)
 class SupportVectors:
     kernel: str

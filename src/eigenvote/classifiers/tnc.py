@@ -15,6 +15,7 @@ from eigenvote.networks.gene_network import GeneNetwork, Scatter, best_augmented
 from eigenvote.networks.gene_scores import log_bayes_factor
 from eigenvote.networks.gene_tree import grow_tree
 from eigenvote.networks.voter import EFFECT
+from eigenvote.records import saved_as
 
 MODELS = ("augmented", "literal")
 # In order of preference: more genes, loosely coupled, lose least on a platform that lacks some of them.
@@ -23,6 +24,7 @@ COUPLINGS = (0.25, 0.5, 1.0)
 STANDARD_ERRORS = 1.5  # by which a later setting must win; with less, small cohorts choose by chance
 
 
+@saved_as("transcriptional-network")
 @dataclass(frozen=True)
 class TranscriptionalNetwork:
     signature: tuple[str, ...]

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.records import saved_as
 
 DEPTH = 3  # still readable when drawn
 LEAF_SHARE = 0.05
 
 
+@saved_as("decision-tree")
 @dataclass(frozen=True)
 class DecisionTree:
     """Arrays by node, the root first. At a leaf, `modules` and `children` are negative."""

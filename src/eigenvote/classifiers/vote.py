@@ -13,8 +13,10 @@ from eigenvote.networks.inference import posterior
 from eigenvote.networks.levels import MISSING, Levels, fit_levels
 from eigenvote.networks.tables import fit_table
 from eigenvote.networks.voter import EFFECT, Voter
+from eigenvote.records import saved_as
 
 
+@saved_as("discrete-vote")
 @dataclass(frozen=True)
 class Vote:
     levels: Levels

@@ -6,11 +6,13 @@ import numpy as np
 
 from eigenvote.classifiers.inner_folds import ClassMoments, count_errors, inner_folds
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.records import saved_as
 
 GENE_COUNTS = (10, 25, 50, 100, 200, 400, 800)
 SPARE_VOTE = 0.5  # given to each side, so that unanimous samples are ordered by the size of their vote
 
 
+@saved_as("weighted-voting")
 @dataclass(frozen=True)
 class WeightedVoting:
     signature: tuple[str, ...]

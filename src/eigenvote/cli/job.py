@@ -5,29 +5,37 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-from threadpoolctl import threadpool_limits
+from eigenvote.errors import InputError, system_message
+from eigenvote.settings.study import Study
+from eigenvote.study import results_folder
 
-from eigenvote.errors import InputError
+log = logging.getLogger("eigenvote")
 
 
 @contextmanager
-def job(log_file: str) -> Iterator[logging.Logger]:
-    """Log to the rule's file, show warnings on the terminal too, and end on bad input without a traceback."""
+def job(snakemake: Any) -> Iterator[Study]:
+    """Yield the settings that the rule declares. Log to its file; bad input gives no traceback."""
+    from threadpoolctl import threadpool_limits
+
+    log_file = Path(snakemake.log[0])
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
-    logging.basicConfig(
-        format="%(message)s", handlers=[logging.FileHandler(log_file, "w", "utf-8"), terminal]
-    )
+    logging.raiseExceptions = False  # on a full disk the log fails too
+    logging.basicConfig(format="%(message)s", handlers=[terminal])
     logging.captureWarnings(True)
-    log = logging.getLogger("eigenvote")
     log.setLevel(logging.INFO)
     try:
+        logging.root.addHandler(logging.FileHandler(log_file, "w", "utf-8"))
+        if log_file.parent.name == "logs":
+            results_folder.begin(log_file.parents[1], [*snakemake.output, *snakemake.log])
         # Threaded BLAS changes the last bits, and results must not depend on --cores.
         with threadpool_limits(1, user_api="blas"):
-            yield log
-    except InputError as error:
-        log.error("\nError: %s\n", error)
+            yield Study.of(snakemake.params.get("study", {}) | snakemake.params.get("untracked", {}))
+    except (InputError, OSError, MemoryError) as error:
+        log.error("\nError: %s\n", system_message(error))
         sys.exit(1)
     except Exception:
         log.exception("This is a fault in eigenvote:")

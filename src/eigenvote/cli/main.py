@@ -1,6 +1,7 @@
 """The `eigenvote` command."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -8,7 +9,7 @@ from eigenvote import __version__
 from eigenvote.cli.predict import predict
 from eigenvote.cli.select import select
 from eigenvote.cli.study import check, init, run
-from eigenvote.errors import InputError
+from eigenvote.errors import InputError, system_message
 
 app = typer.Typer(
     help=f"eigenvote {__version__}: disease classifiers from gene expression that work on another platform.",
@@ -23,8 +24,23 @@ app.command()(predict)
 app.command()(select)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"eigenvote {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     try:
         app()
-    except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    except (InputError, OSError, MemoryError) as error:
+        sys.exit(f"Error: {system_message(error)}")

@@ -6,63 +6,84 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
 from eigenvote.errors import InputError
 
+GIVE_REFERENCE = (
+    ", so it needs a reference batch from the samples' platform. Give --reference FILE with unlabelled "
+    "samples of every class; a large file can be its own reference. If the samples were "
+    "measured and processed as in "
+    "training, give --same-platform."
+)
+GIVE_FIELDS = (
+    ". Give their sample sheet as --samples FILE or, if they are from another laboratory, a batch of "
+    "theirs as --reference FILE."
+)
+
 
 def predict(
-    model: Annotated[Path, typer.Argument(help="A model.eigenvote or panel.eigenvote file.")],
-    expression: Annotated[Path, typer.Argument(help="One sample or many, in any format that a study takes.")],
-    annotation: Annotated[Path | None, typer.Option(help="Probe to gene, for a new array.")] = None,
-    scale: Annotated[str, typer.Option(help="log, scores, linear, counts, tpm, fpkm or rpkm.")] = "auto",
+    model: Annotated[Path, Argument(help="A model.eigenvote or panel.eigenvote file.")],
+    expression: Annotated[Path, Argument(help="One sample or many, in any format that a study takes.")],
+    annotation: Annotated[Path | None, Option(help="Probe to gene, for a new array.")] = None,
+    transcripts: Annotated[Path | None, Option(help="Transcript to gene, for Salmon and its kin.")] = None,
+    scale: Annotated[str, Option(help="log, scores, linear, counts, tpm, fpkm or rpkm.")] = "auto",
+    samples: Annotated[
+        Path | None, Option(help="A sample sheet, with the fields that the model reads.")
+    ] = None,
     reference: Annotated[
-        Path | None, typer.Option(help="An unlabelled batch from the same platform as the samples.")
+        Path | None, Option(help="An unlabelled batch from the same platform as the samples.")
     ] = None,
     same_platform: Annotated[
-        bool, typer.Option("--same-platform", help="The samples were measured and processed as in training.")
+        bool, Option("--same-platform", help="The samples were measured and processed as in training.")
     ] = False,
-    classifier: Annotated[str | None, typer.Option(help="Another of the model's classifiers.")] = None,
-    gene_ids: Annotated[Path | None, typer.Option(help="A table that links kinds of gene id.")] = None,
+    classifier: Annotated[str | None, Option(help="Another of the model's classifiers.")] = None,
+    gene_ids: Annotated[Path | None, Option(help="A table that links kinds of gene id.")] = None,
     min_overlap: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Smallest share of the model's genes to accept.")
+        float | None, Option(min=0, max=1, help="Smallest share of the model's genes to accept.")
     ] = None,
-    min_reference: Annotated[
-        int | None, typer.Option(min=3, help="Fewest reference samples to accept.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="By default, standard output.")
-    ] = None,
+    min_reference: Annotated[int | None, Option(min=3, help="Fewest reference samples to accept.")] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="By default, standard output.")] = None,
 ) -> None:
     """Score new samples with a saved model."""
-    from eigenvote.classifiers.model_file import load_model
-    from eigenvote.classifiers.scoring import score_new
     from eigenvote.cohorts.gene_ids import build_dictionary
     from eigenvote.cohorts.loading import load_unlabelled
-    from eigenvote.evaluation.calls import prediction_rows
     from eigenvote.io.writing import check_targets, table_text, write_table
-    from eigenvote.settings.schema import defaults
+    from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
+    from eigenvote.model.calls import prediction_rows
+    from eigenvote.model.model_file import open_model
+    from eigenvote.model.scoring import score
+    from eigenvote.settings.study import DEFAULTS
 
     if reference and same_platform:
         raise InputError("Give --reference or --same-platform, not both.")
-    check_targets([output], inputs=[model, expression, reference, annotation, gene_ids])
-    fitted = load_model(model).using(classifier)
+    check_targets([output], inputs=[model, expression, reference, annotation, transcripts, samples, gene_ids])
+    fitted = open_model(model, lambda whole: whole.using(classifier))
     probes = fitted.features.probes
     if gene_ids:
         genes = probes.index.to_series(index=probes.to_numpy())
         fitted = replace(fitted, dictionary=build_dictionary(genes, [], gene_ids=gene_ids, downloads={}))
+    known = [*probes, *probes.index]
     load = cache(
-        partial(load_unlabelled, annotation=annotation, scale=scale, known_features=[*probes, *probes.index])
+        partial(
+            load_unlabelled, annotation=annotation, transcripts=transcripts, scale=scale, known_features=known
+        )
     )
-    limits = defaults()["limits"]
-    scores = score_new(
-        fitted,
-        load(expression),
-        reference=load(reference) if reference else None,
-        same_platform=same_platform,
-        least_overlap=limits["min_gene_overlap"] if min_overlap is None else min_overlap,
-        fewest=min_reference or limits["min_reference"],
-    )
-    if scores.adaptation and (mix := scores.adaptation.mix_text(fitted.features.class_names)):
+    cohort = load(expression, samples=samples)
+    batch = load(reference, samples=samples if reference == expression else None) if reference else None
+    typer.echo(cohort.reading, err=True)
+
+    given = {"min_gene_overlap": min_overlap, "min_reference": min_reference}
+    limits = DEFAULTS.limits | {key: value for key, value in given.items() if value is not None}
+    try:
+        adaptation = adapt(fitted, cohort, Adapt.of(batch, same_platform), limits=limits, reference=batch)
+    except NeedsReferenceError as error:
+        raise InputError(f"{error}{GIVE_REFERENCE}") from None
+    except NeedsFieldsError as error:
+        raise InputError(f"{error}{GIVE_FIELDS}") from None
+    scores = score(fitted, cohort, adaptation)
+
+    if adaptation.batch and (mix := adaptation.batch.mix_text(fitted.features.class_names)):
         typer.echo(f"The calls assume that the reference holds every class. It is taken as {mix}.", err=True)
     for warning in scores.warnings():
         typer.echo(f"Warning: {warning}", err=True)

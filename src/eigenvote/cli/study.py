@@ -1,7 +1,5 @@
 """`eigenvote init`, `check` and `run`: start a study, vet it, and hand it to Snakemake."""
 
-import os
-import sys
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -25,12 +23,14 @@ def init(study: Annotated[Path, typer.Argument(help="The file to write.")] = Pat
 
 def check(study: Annotated[Path, typer.Argument(help="The study's YAML file.")]) -> None:
     """Read the cohorts and report every problem, before any heavy work."""
-    from eigenvote.settings.schema import complete, find_problems, read_study
+    from eigenvote.settings.schema import complete, find_problems
+    from eigenvote.settings.study import Study
+    from eigenvote.settings.study_file import read_study
     from eigenvote.study.preflight import preflight
 
     config, problems = read_study(study)
     if not (problems := problems or find_problems(config)):
-        summary, problems = preflight(complete(config))
+        summary, problems = preflight(Study.of(complete(config)))
         typer.echo(summary)
     if problems:
         raise InputError("\n- ".join([f"{study} cannot run as it is.", *problems]))
@@ -39,16 +39,24 @@ def check(study: Annotated[Path, typer.Argument(help="The study's YAML file.")])
 
 def run(context: typer.Context) -> None:
     """Run a study: eigenvote run [STUDY.yaml] [Snakemake's flags]. Without a study, the built-in one."""
-    from eigenvote.settings.schema import WORKFLOW, read_study
+    from eigenvote.settings.schema import WORKFLOW
+    from eigenvote.settings.study_file import read_study
 
     flags = list(context.args)
-    command = [sys.executable, "-m", "snakemake", f"--snakefile={WORKFLOW / 'Snakefile'}", "--cores=all"]
+    arguments = [f"--snakefile={WORKFLOW / 'Snakefile'}"]
     if (place := _study_place(flags)) is not None:
         study = Path(flags.pop(place))
         if problems := read_study(study)[1]:
             raise InputError(problems[0])
-        command.append(f"--configfile={study}")
-    os.execv(sys.executable, command + flags)
+        arguments.append(f"--configfile={study}")
+    Path(".snakemake").mkdir(exist_ok=True)  # where Snakemake would meet a read-only folder, with a traceback
+
+    from snakemake import cli
+
+    given = cli.parse_args([*arguments, *flags])[1]
+    # Only where neither the flags nor a profile say how many.
+    arguments += ["--cores=all"] * (given.cores is None and given.jobs is None)
+    cli.main([*arguments, *flags])
 
 
 def _study_place(arguments: list[str]) -> int | None:

@@ -1,5 +1,6 @@
 """A cohort as every later step sees it."""
 
+import hashlib
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -48,3 +49,7 @@ class Cohort:
             labels=self.labels.loc[samples],
             patients=None if self.patients is None else self.patients.loc[samples],
         )
+
+
+def digest_features(ids: pd.Index) -> str:
+    return hashlib.sha256("\n".join(sorted(set(ids.tolist()))).encode()).hexdigest()

@@ -11,10 +11,12 @@ from eigenvote.errors import InputError, listing
 from eigenvote.io.identifiers import DATE, KINDS, SEVERAL, among, canonical, column_kind, id_kind
 from eigenvote.io.sources import fetch
 from eigenvote.io.tables import read_table
+from eigenvote.records import saved_as
 
 ALIAS_HEADING = r"(?i)alias(es|.symbols?)?|synonyms?|prev(ious)?.symbols?"
 
 
+@saved_as("gene-dictionary")
 @dataclass(frozen=True)
 class GeneDictionary:
     genes: pd.Series

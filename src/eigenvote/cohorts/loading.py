@@ -1,6 +1,5 @@
 """From a cohort's files and settings to its labelled, transformed matrix."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ import pandas as pd
 from eigenvote.cohorts import annotation as annotating
 from eigenvote.cohorts import scale as scaling
 from eigenvote.cohorts.choosing import choose_samples
-from eigenvote.cohorts.cohort import Cohort
+from eigenvote.cohorts.cohort import Cohort, digest_features
 from eigenvote.cohorts.numeric_fields import as_fields, label_codes
 from eigenvote.cohorts.reading import read_with_fields, with_fields
 from eigenvote.errors import InputError, listing
@@ -181,9 +180,7 @@ def _load(
         tuple(notes),
         reading=_reading(stored, len(fields), "eigengenes" if holds_eigengenes else scaling.MEANINGS[scale]),
         warnings=tuple(warnings),
-        feature_digest=hashlib.sha256(
-            "\n".join(sorted(set(stored.values.columns.tolist()))).encode()
-        ).hexdigest(),
+        feature_digest=digest_features(stored.values.columns),
     )
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eigenvote.classifiers.model import Model
 from eigenvote.io.writing import write_table
+from eigenvote.model.model import Model
 from eigenvote.networks.export import write_bif, write_graphml
 from eigenvote.networks.voter import EFFECT, Voter
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from eigenvote.selection.select import Selection
 
 
-def export_networks(model: Model, selection: "Selection | None", folder: str | Path) -> None:
+def export_networks(model: Model, selection: Selection | None, folder: str | Path) -> None:
     """Every network of the run as GraphML, and the discrete voters as BIF too."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)

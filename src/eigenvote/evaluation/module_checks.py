@@ -1,24 +1,23 @@
-"""The tables about a study's modules. Each has only its header where the study gave eigengenes.
-
-`found_in` holds the study's `modules` and `protocol` settings, which say in which samples modules were found.
-"""
+"""The tables about a study's modules. Each has only its header where the study gave eigengenes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from eigenvote.classifiers.fitting import module_samples
 from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.errors import InputError, listing
 from eigenvote.evaluation.hubs import hubs_table
 from eigenvote.genes.choice import Training
+from eigenvote.model.coexpression import detection_options, module_samples
+from eigenvote.model.fitting import FeatureFit
 from eigenvote.modules import edges
-from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.modules.enrichment import module_enrichment, read_gene_sets
 from eigenvote.modules.preservation import module_preservation
 from eigenvote.modules.result import Modules
+from eigenvote.settings.study import Study
 
 PRESERVATION = ["module", "cohort", "size", "z_summary", "median_rank", "z_density", "z_connectivity"]
 
@@ -37,20 +36,16 @@ def study_gene_sets(path: str | Path, genes: pd.Series, **settings: Any) -> pd.S
 
 
 def describe_modules(
-    training: Training,
-    modules: Modules | None,
-    eigengenes: Eigengenes,
-    gene_sets: pd.Series,
-    found_in: dict[str, Any],
+    training: Training, fitted: FeatureFit, gene_sets: pd.Series, study: Study
 ) -> dict[str, pd.DataFrame]:
     """The tables `hubs`, `enrichment` and `edges`, and the `module_samples` that the modules came from."""
-    labels = pd.Series(dtype=int) if modules is None else modules.labels
+    labels = pd.Series(dtype=int) if fitted.labels is None else fitted.labels
     values, links = pd.DataFrame(), pd.DataFrame(columns=list(edges.COLUMNS))
-    if modules is not None:
-        values = _values(training, modules, found_in)
-        links = edges.strongest_edges(values, modules, **_likeness(found_in))
+    if fitted.modules is not None:
+        values = module_samples(training.keeping(labels.index), study)
+        links = edges.strongest_edges(values, replace(fitted.modules, labels=labels), **_similarity(study))
     return {
-        "hubs": hubs_table(labels, eigengenes),
+        "hubs": hubs_table(labels, fitted.features.eigengenes),
         "enrichment": module_enrichment(labels, gene_sets),
         "edges": links,
         "module_samples": pd.DataFrame({"sample": values.index}),
@@ -59,39 +54,35 @@ def describe_modules(
 
 def preservation_table(
     training: Training,
-    modules: Modules | None,
+    labels: pd.Series | None,
     tests: Iterable[tuple[str, pd.DataFrame]],
-    found_in: dict[str, Any],
+    study: Study,
     *,
-    seed: int,
     threads: int | None,
 ) -> pd.DataFrame:
     """Each module in all samples of each test cohort, which comes as its name and samples x genes."""
     tables = [pd.DataFrame()]
-    if modules is not None:
-        reference, settings = _values(training, modules, found_in), _likeness(found_in)
+    if labels is not None and labels.any():
+        reference = module_samples(training.keeping(labels.index), study)
         for name, values in tests:
             table = module_preservation(
-                reference, values, modules.labels, seed=seed, threads=threads, **settings
+                reference, values, labels, seed=study.seed, threads=threads, **_similarity(study)
             )
             tables.append(table.assign(cohort=name))
     return pd.concat(tables, ignore_index=True).reindex(columns=PRESERVATION)
 
 
 def stability_table(
-    training: Training, modules: Modules, found_in: dict[str, Any], *, threads: int | None
+    training: Training, modules: Modules | None, study: Study, *, threads: int | None
 ) -> pd.DataFrame:
     from eigenvote.modules.stability import module_stability  # loads Numba
 
-    settings = {key: value for key, value in found_in["modules"].items() if key not in ("samples", "power")}
-    table = module_stability(_values(training, modules, found_in), modules, threads=threads, **settings)
+    if modules is None or not modules.labels.any():
+        return pd.DataFrame(columns=["module"])
+    values = module_samples(training.keeping(modules.labels.index), study)
+    table = module_stability(values, modules, threads=threads, **detection_options(study))
     return table[["module", *table.columns.drop("module")]]
 
 
-def _values(training: Training, modules: Modules, found_in: dict[str, Any]) -> pd.DataFrame:
-    samples = found_in["modules"].get("samples")
-    return module_samples(training.keeping(modules.labels.index), samples, found_in["protocol"])
-
-
-def _likeness(found_in: dict[str, Any]) -> dict[str, Any]:
-    return {key: found_in["modules"][key] for key in ("network", "correlation")}
+def _similarity(study: Study) -> dict[str, Any]:
+    return {"network": study.modules.network, "correlation": study.modules.correlation}

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from eigenvote.evaluation.tables import TRAIN
 from eigenvote.platforms.novelty import distance
+from eigenvote.settings.schema import TRAIN
 
 FENCE = 3  # interquartile ranges above the upper quartile: Tukey's "far out"
 

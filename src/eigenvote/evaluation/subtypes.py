@@ -2,11 +2,13 @@
 
 import pandas as pd
 
-from eigenvote.classifiers.model import Model, Scores
 from eigenvote.cohorts.labels import class_code
-from eigenvote.evaluation.tables import TRAIN
 from eigenvote.io.words import Word
+from eigenvote.model.model import Model
+from eigenvote.model.scoring import Scores
+from eigenvote.modules.guided import MARKERS
 from eigenvote.networks.subtypes import fit_subtypes
+from eigenvote.settings.schema import TRAIN
 
 
 def subtype_tables(
@@ -22,8 +24,10 @@ def subtype_tables(
             (scores.truth if name == TRAIN else scores.predictions[model.main].calls) == code
         ]
         for name, scores in cohorts.items()
+        if len(scores.eigengenes.columns)
     }
-    subtypes = fit_subtypes(members[TRAIN].drop(columns=list(model.features.markers)), count=count, seed=seed)
+    modules = members[TRAIN].filter(regex=f"^(?!{MARKERS})")
+    subtypes = fit_subtypes(modules, count=count, seed=seed)
     posterior = subtypes.posterior(pd.concat(members, names=["cohort", "sample"]))
     samples = pd.DataFrame({"subtype": posterior.idxmax(axis=1), "probability": posterior.max(axis=1)})
     profiles = subtypes.means.copy()

@@ -6,37 +6,16 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.interface import Prediction
-from eigenvote.classifiers.model import Model, Scores
-from eigenvote.evaluation.calls import prediction_rows
-from eigenvote.evaluation.metrics import class_intervals, confusion, flatten, measure
+from eigenvote.evaluation.metrics import METRICS, class_intervals, confusion, flatten, measure
 from eigenvote.evaluation.paired import compare_all
 from eigenvote.genes.choice import Training
+from eigenvote.model.calls import prediction_rows
+from eigenvote.model.model import Model
+from eigenvote.model.scoring import Scores, joined
 from eigenvote.modules.eigengenes import module_name
-from eigenvote.modules.result import Modules
+from eigenvote.settings.schema import CROSS_VALIDATION, TRAIN
 
-TRAIN = "train"
-CROSS_VALIDATION = "cross_validation"
 POOLED = "all tests"  # has a space, so no test cohort can take the name
-
-
-def joined(parts: Sequence[Scores]) -> Scores:
-    """Several sets of samples as one. Each fold has its own modules and voters, so those are left out."""
-    predictions = {
-        name: Prediction(
-            np.vstack([part.predictions[name].probabilities for part in parts]),
-            np.concatenate([part.predictions[name].calls for part in parts]),
-        )
-        for name in parts[0].predictions
-    }
-    details = pd.concat([part.details for part in parts]).drop(columns="drivers", errors="ignore")
-    truth = np.concatenate([part.truth for part in parts])
-    blind = pd.concat([part.blind for part in parts])
-    return Scores(details[[]], truth, predictions, (), details, blind, pd.Series(dtype=float), None)
-
-
-def with_folds(cohorts: dict[str, Scores], folds: Sequence[Scores]) -> dict[str, Scores]:
-    """The cohorts with `cross_validation` after `train`, if there are folds."""
-    return {TRAIN: cohorts[TRAIN], CROSS_VALIDATION: joined(folds)} | cohorts if folds else cohorts
 
 
 def judged(cohorts: dict[str, Scores]) -> Iterator[tuple[str, np.ndarray, dict[str, Prediction]]]:
@@ -47,7 +26,7 @@ def judged(cohorts: dict[str, Scores]) -> Iterator[tuple[str, np.ndarray, dict[s
             yield (
                 cohort,
                 scores.truth[known],
-                {name: _take(each, known) for name, each in scores.predictions.items()},
+                {name: each.take(known) for name, each in scores.predictions.items()},
             )
 
 
@@ -57,6 +36,24 @@ def metrics_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
         for cohort, truth, predictions in judged(cohorts)
         for name, prediction in predictions.items()
     )
+
+
+def repeats_table(repeats: Sequence[Scores]) -> pd.DataFrame:
+    rows = (
+        {"classifier": name, "repeat": number, **measure(scores.truth, prediction)}
+        for number, scores in enumerate(repeats, start=1)
+        for name, prediction in scores.predictions.items()
+    )
+    return pd.DataFrame(rows, columns=["classifier", "repeat", "n", *METRICS, "brier"])
+
+
+def _with_spread(metrics: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
+    """With each metric's mean and deviation over the repeats, if there are several."""
+    if repeats["repeat"].nunique() < 2:
+        return metrics
+    spread = repeats.groupby("classifier")[list(METRICS)].agg(["mean", "std"]).rename(columns={"std": "sd"})
+    spread = spread.set_axis(spread.columns.map("_".join), axis=1).assign(cohort=CROSS_VALIDATION)
+    return metrics.merge(spread.reset_index(), how="left", on=["classifier", "cohort"])
 
 
 def class_metrics_table(cohorts: dict[str, Scores], class_names: Sequence[str]) -> pd.DataFrame:
@@ -92,7 +89,7 @@ def confusion_table(cohorts: dict[str, Scores], class_names: Sequence[str]) -> p
 def with_pooled_tests(cohorts: dict[str, Scores]) -> dict[str, Scores]:
     """The cohorts that were not learned from and, where there are several test cohorts, their union."""
     unseen = {name: scores for name, scores in cohorts.items() if name != TRAIN}
-    tests = [scores for name, scores in unseen.items() if name != CROSS_VALIDATION]
+    tests = [scores.calls_only() for name, scores in unseen.items() if name != CROSS_VALIDATION]
     return unseen | ({POOLED: joined(tests)} if len(tests) > 1 else {})
 
 
@@ -146,14 +143,12 @@ def voters_on_tests_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["voter", "cohort", "accuracy", "precision", "recall"])
 
 
-def modules_table(model: Model, training: Training, modules: Modules | None) -> pd.DataFrame:
-    if modules is None:
+def modules_table(model: Model, training: Training, labels: pd.Series | None) -> pd.DataFrame:
+    if labels is None:
         return pd.DataFrame(columns=["gene", "probe", "module", "kme"])
-    table = training.genes.loc[modules.labels.index].rename_axis("gene").assign(module=modules.labels)
+    table = training.genes.loc[labels.index].rename_axis("gene").assign(module=labels)
     kme = model.features.eigengenes.members.set_index(["module", "gene"])["kme"]
-    table["kme"] = kme.reindex(
-        pd.MultiIndex.from_arrays([modules.labels.map(module_name), table.index])
-    ).to_numpy()
+    table["kme"] = kme.reindex(pd.MultiIndex.from_arrays([labels.map(module_name), table.index])).to_numpy()
     return table.reset_index()[["gene", "probe", "module", "kme", "statistic", "pvalue"]]
 
 
@@ -173,19 +168,28 @@ def coverage_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
 
 
 def run_tables(
-    model: Model, training: Training, modules: Modules | None, cohorts: dict[str, Scores]
+    model: Model,
+    training: Training,
+    labels: pd.Series | None,
+    cohorts: dict[str, Scores],
+    repeats: Sequence[Scores] = (),
 ) -> dict[str, pd.DataFrame]:
-    """Every table by its file's name. `cohorts` holds `train`, any `cross_validation`, and the tests."""
+    """Every table by its file's name.
+
+    `cohorts` holds `train`, any `cross_validation`, and the tests; `repeats` each repeat of the outer folds.
+    """
     class_names = model.features.class_names
+    by_repeat = repeats_table(repeats)
     return {
-        "metrics": metrics_table(cohorts),
+        "metrics": _with_spread(metrics_table(cohorts), by_repeat),
+        "repeats": by_repeat,
         "class_metrics": class_metrics_table(cohorts, class_names),
         "confusion": confusion_table(cohorts, class_names),
         "comparisons": comparisons_table(cohorts),
         "predictions": predictions_table(cohorts, class_names),
         "voters": voters_table(model, cohorts[TRAIN]),
         "voters_on_tests": voters_on_tests_table(cohorts),
-        "modules": modules_table(model, training, modules),
+        "modules": modules_table(model, training, labels),
         "eigengenes": eigengenes_table(cohorts),
         "eigengene_weights": model.features.eigengenes.members,
         "coverage": coverage_table(cohorts),
@@ -199,8 +203,4 @@ def only_classifiers(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
 
 
 def _voter_figures(truth: np.ndarray, prediction: Prediction, samples: np.ndarray) -> dict[str, float]:
-    return measure(truth[samples], _take(prediction, samples))
-
-
-def _take(prediction: Prediction, rows: np.ndarray) -> Prediction:
-    return Prediction(prediction.probabilities[rows], prediction.calls[rows])
+    return measure(truth[samples], prediction.take(samples))

@@ -9,9 +9,27 @@ import pandas as pd
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.errors import InputError
 from eigenvote.genes.nuisance import Nuisance
+from eigenvote.records import saved_as
 
 FEWEST_PROBES = 20
 LEAST_MEASURED = 0.5  # the share of samples that WGCNA asks of a gene
+
+
+@saved_as("training-platform")
+@dataclass(frozen=True)
+class TrainingPlatform:
+    """What it takes to know a training cohort's own samples, and to read them as training did."""
+
+    name: str
+    probes: pd.Series
+    """The probe that stands for each gene."""
+    absolute: bool
+    """Whether genes can be compared within a sample."""
+    source: str
+    feature_digest: str
+    """As in the Cohort."""
+    nuisance: Nuisance | None
+    """What was removed from the values first."""
 
 
 @dataclass(frozen=True)
@@ -19,17 +37,18 @@ class Training:
     """Labelled samples with one column a gene: all that the later steps learn from."""
 
     values: pd.DataFrame
-    """Samples x genes, most significant first."""
+    """Samples x genes, most significant first. Each cohort has its own scale, and NaN for what it lacks."""
     genes: pd.DataFrame
     """By gene, in the same order: probe, statistic, pvalue, kept, and its number of probes."""
     class_names: tuple[str, ...]
     classes: np.ndarray
     """Each sample's position in `class_names`. With two classes, 1 is the positive one."""
     patients: np.ndarray | None
-    absolute: bool
+    platforms: tuple[TrainingPlatform, ...]
+    """One for each training cohort."""
+    cohorts: np.ndarray
+    """Each sample's position in `platforms`."""
     holds_eigengenes: bool
-    nuisance: Nuisance | None = None
-    """What was removed from the values first."""
 
     @property
     def kept(self) -> pd.Index:
@@ -48,18 +67,33 @@ class Training:
     def measuring_only(self, genes: pd.Index) -> Self:
         """As if the platform had no other genes, not even to rank against."""
         inside = self.genes.index.isin(genes)
-        return replace(self, values=self.values.loc[:, inside], genes=self.genes[inside].assign(kept=True))
+        return replace(
+            self,
+            values=self.values.loc[:, inside],
+            genes=self.genes[inside].assign(kept=True),
+            platforms=tuple(
+                replace(each, probes=each.probes[each.probes.index.isin(genes)]) for each in self.platforms
+            ),
+        )
 
 
-def choose_genes(cohort: Cohort, class_names: tuple[str, ...], *, keep: float, most: int) -> Training:
+def probes_kept(probes: int, keep: float) -> int:
+    return max(round(keep * probes), FEWEST_PROBES)
+
+
+def choose_genes(
+    cohort: Cohort, class_names: tuple[str, ...], *, keep: float, most: int, nuisance: Nuisance | None = None
+) -> Training:
     """Keep the best share of the probes, then of each gene its probe with the smallest p-value.
 
     Probes of no gene or of several are dropped, as are those that cannot be tested. Of ready-made
-    eigengenes all are kept, in their own order.
+    eigengenes all are kept, in their own order. `nuisance` is removed first.
     """
     # Imported here because it loads SciPy, which scoring does without.
     from eigenvote.genes.moderated import moderated_test
 
+    if nuisance is not None:
+        cohort = nuisance.remove(cohort)
     classes = pd.Index(class_names).get_indexer(cohort.labels)
     probes = moderated_test(cohort.values, classes)
     probes["probe"] = probes.index
@@ -70,7 +104,7 @@ def choose_genes(cohort: Cohort, class_names: tuple[str, ...], *, keep: float, m
     else:
         # The statistic orders p-values that have underflowed to zero.
         probes = probes.iloc[np.lexsort((-probes["statistic"].abs(), probes["pvalue"]))]
-        probes["kept"] = np.arange(len(probes)) < max(round(keep * len(probes)), FEWEST_PROBES)
+        probes["kept"] = np.arange(len(probes)) < probes_kept(len(probes), keep)
 
     usable = probes.dropna(subset=["gene", "pvalue"])
     genes = usable.drop_duplicates("gene").set_index("gene").assign(probes=usable["gene"].value_counts())
@@ -86,6 +120,11 @@ def choose_genes(cohort: Cohort, class_names: tuple[str, ...], *, keep: float, m
         class_names=class_names,
         classes=classes,
         patients=None if cohort.patients is None else pd.factorize(cohort.patients)[0],
-        absolute=cohort.absolute,
+        platforms=(
+            TrainingPlatform(
+                cohort.name, genes["probe"], cohort.absolute, cohort.source, cohort.feature_digest, nuisance
+            ),
+        ),
+        cohorts=np.zeros(len(classes), int),
         holds_eigengenes=cohort.holds_eigengenes,
     )

@@ -10,8 +10,10 @@ from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.fields import as_numbers, linear_terms, recorded, within_classes
 from eigenvote.errors import InputError, listing, suggestion
 from eigenvote.genes.adjustment import nuisance_effects
+from eigenvote.records import saved_as
 
 
+@saved_as("nuisance")
 @dataclass(frozen=True)
 class Nuisance:
     batches: tuple[str, ...]

@@ -1,9 +1,10 @@
-"""Store frozen records as a zip of JSON and NumPy arrays, without pickle. docs/model.md gives the format."""
+"""Frozen records as a zip of JSON and NumPy arrays, without pickle. docs/model.md gives the format."""
 
 import dataclasses
 import json
+import math
 import zipfile
-from importlib import import_module
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,26 +12,22 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.io.writing import replacing
+from eigenvote.records import RECORD_TYPES
 
 MANIFEST = "manifest.json"
-PACKAGE = "eigenvote."
+LONGEST_AXIS = 10**7  # of an empty array, whose size in bytes bounds nothing
 
 
-def save(content: Any, path: str | Path, *, header: dict[str, Any] | None = None) -> None:
-    """Store dataclasses of this package, frames, series, arrays, dicts, tuples and scalars, nested freely."""
+def save(content: Any, path: str | Path, *, header: dict[str, Any]) -> None:
+    """Store tagged records, frames, series, arrays, dicts, tuples and scalars, nested freely."""
     arrays: list[np.ndarray] = []
-    manifest = {**(header or {}), "content": _encode(content, arrays)}
+    manifest = {**header, "content": _encode(content, arrays)}
     # A bare ZipInfo carries a fixed date, so equal content gives equal bytes.
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(zipfile.ZipInfo(MANIFEST), json.dumps(manifest))
         for number, array in enumerate(arrays):
             with archive.open(zipfile.ZipInfo(f"{number}.npy"), "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
-
-
-def load(path: str | Path) -> Any:
-    with zipfile.ZipFile(path) as archive:
-        return decode(read_manifest(archive)["content"], archive)
 
 
 def read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
@@ -62,37 +59,49 @@ def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
             columns = {name: column.to_numpy() for name, column in value.items()}
             return {"table": _encode((columns, value.index), arrays)}
     fields = {field.name: _encode(getattr(value, field.name), arrays) for field in dataclasses.fields(value)}
-    return {"record": [f"{type(value).__module__.removeprefix(PACKAGE)}.{type(value).__name__}", fields]}
+    tags = {record: tag for tag, record in RECORD_TYPES.items()}
+    return {"record": [tags[type(value)], fields]}
 
 
-def decode(node: Any, archive: zipfile.ZipFile) -> Any:
-    """Rebuild what `save` stored. Lists come back as tuples."""
-    match node:
-        case list():
-            return tuple(decode(item, archive) for item in node)
-        case {"dict": pairs}:
-            return dict(decode(pairs, archive))
-        case {"text": texts}:
-            return np.array(texts, dtype=object)
-        case {"array": number}:
-            with archive.open(f"{number}.npy") as member:
-                return np.lib.format.read_array(member, allow_pickle=False)
-        case {"index": parts}:
-            values, name = decode(parts, archive)
-            return pd.Index(values, name=name)
-        case {"series": parts}:
-            values, index, name = decode(parts, archive)
-            return pd.Series(values, index=index, name=name)
-        case {"matrix": parts} | {"table": parts}:
-            return pd.DataFrame(*decode(parts, archive), copy=False)
-        case {"record": [name, fields]}:
-            return _record_type(name)(**{key: decode(field, archive) for key, field in fields.items()})
-    return node
+def decode(content: Any, archive: zipfile.ZipFile, records: Mapping[str, Callable[..., Any]]) -> Any:
+    """Rebuild what `save` stored, with `records` making each record from its fields. Lists become tuples."""
+    read: set[int] = set()
+
+    def built(node: Any) -> Any:
+        match node:
+            case list():
+                return tuple(map(built, node))
+            case {"dict": pairs}:
+                return dict(built(pairs))
+            case {"text": texts}:
+                return np.array(texts, dtype=object)
+            case {"array": int(number)} if number not in read:
+                read.add(number)
+                return _read_array(archive, f"{number}.npy")
+            case {"index": parts}:
+                values, name = built(parts)
+                return pd.Index(values, name=name)
+            case {"series": parts}:
+                values, index, name = built(parts)
+                return pd.Series(values, index=index, name=name)
+            case {"matrix": parts} | {"table": parts}:
+                return pd.DataFrame(*built(parts), copy=False)
+            case {"record": [tag, fields]}:
+                return records[tag](**{key: built(field) for key, field in fields.items()})
+            case dict():
+                raise ValueError(f"Unknown content: {list(node)}")
+        return node
+
+    return built(content)
 
 
-def _record_type(name: str) -> Any:
-    module, _, attribute = name.rpartition(".")
-    found = getattr(import_module(PACKAGE + module), attribute)
-    if not (dataclasses.is_dataclass(found) and found.__module__ == PACKAGE + module):
-        raise TypeError(f"{name} is not a record")
-    return found
+def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    """NumPy would allocate whatever size the header declares, so that is checked first."""
+    with archive.open(name) as member:
+        np.lib.format.read_magic(member)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+        size = archive.getinfo(name).file_size
+        if math.prod(shape) * dtype.itemsize != size - member.tell() or max(shape, default=0) > LONGEST_AXIS:
+            raise ValueError(f"{name} declares the shape {shape}, and has {size} bytes.")
+        member.seek(0)
+        return np.lib.format.read_array(member, allow_pickle=False)

@@ -119,11 +119,11 @@ def _persevere(address: str, part: Path, settings: Settings) -> None:
             cause = f"the server answered {status} {answer.reason}"
             if (asked := answer.headers.get("Retry-After", "")).isdigit():
                 wait = max(wait, int(asked))
-        except (requests.Timeout, urllib3.exceptions.TimeoutError):
+        except requests.Timeout, urllib3.exceptions.TimeoutError:
             cause = f"the server was silent for {settings['timeout']:g} s (`downloads.timeout`)"
         except urllib3.exceptions.HTTPError:
             cause = "the transfer was cut off"
-        except (EOFError, gzip.BadGzipFile, zlib.error):
+        except EOFError, gzip.BadGzipFile, zlib.error:
             cause = DAMAGED
             part.unlink()
         except requests.RequestException as error:

@@ -80,7 +80,7 @@ def numbered(names: list[str] | pd.Index) -> pd.Index:
     return pd.Index([name if turn == 1 else f"{name}#{turn}" for name, turn in turns.items()], dtype="str")
 
 
-def worksheets(path: str | Path) -> list["CalamineSheet"]:
+def worksheets(path: str | Path) -> list[CalamineSheet]:
     """The fullest sheet, and every other that is large enough for a table."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -97,8 +97,8 @@ def worksheets(path: str | Path) -> list["CalamineSheet"]:
 
 
 def choose_sheet(
-    sheets: list["CalamineSheet"], path: str | Path, *, member: str | None = None, remedy: str = ""
-) -> "CalamineSheet":
+    sheets: list[CalamineSheet], path: str | Path, *, member: str | None = None, remedy: str = ""
+) -> CalamineSheet:
     """The sheet named, or else the one that is by far the fullest."""
     names = [sheet.name for sheet in sheets]
     if member is not None:
@@ -112,11 +112,11 @@ def choose_sheet(
     return rivals[0]
 
 
-def _size(sheet: "CalamineSheet") -> int:
+def _size(sheet: CalamineSheet) -> int:
     return sheet.height * sheet.width
 
 
-def sheet_rows(sheet: "CalamineSheet") -> list[Row]:
+def sheet_rows(sheet: CalamineSheet) -> list[Row]:
     return [[_cell_text(cell) for cell in row] for row in sheet.to_python()]
 
 

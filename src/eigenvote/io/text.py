@@ -29,7 +29,7 @@ def open_text(path: str | Path) -> Iterator[IO[str]]:
     try:
         with opener(path, "rt", encoding=ENCODING, errors="replace") as stream:
             yield stream
-    except (EOFError, gzip.BadGzipFile, zlib.error):
+    except EOFError, gzip.BadGzipFile, zlib.error:
         raise cut_off(path) from None
 
 

@@ -27,7 +27,7 @@ def find_words(word: Word, choices: Iterable[str]) -> list[str]:
     def read(choice: str) -> object:
         try:
             return yaml.safe_load(choice.lower())
-        except (yaml.YAMLError, ValueError):
+        except yaml.YAMLError, ValueError:
             return choice
 
     values = ((choice, read(choice)) for choice in choices)

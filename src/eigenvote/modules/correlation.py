@@ -24,7 +24,7 @@ class Profiles:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, genes: slice | np.ndarray) -> "Profiles":
+    def __getitem__(self, genes: slice | np.ndarray) -> Profiles:
         return Profiles(self.values[genes], self.unit[genes], self.complete[genes], self.robust)
 
 

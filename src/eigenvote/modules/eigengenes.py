@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.modules.summary_profile import first_component
+from eigenvote.records import saved_as
 
 BALANCE = 5
 
 
+@saved_as("eigengenes")
 @dataclass(frozen=True)
 class Eigengenes:
     """Weighted sums of standardised genes, each with deviation 1 in training.
@@ -86,6 +88,14 @@ class Eigengenes:
 
 def module_name(label: int) -> str:
     return f"ME{label}"
+
+
+def module_weights(genes: pd.DataFrame, labels: pd.Series | None, classes: np.ndarray) -> pd.DataFrame:
+    """Genes x modules. Without `labels` the columns are ready-made eigengenes, which stand for themselves."""
+    if labels is None:
+        return pd.DataFrame(np.eye(genes.shape[1]), genes.columns, genes.columns)
+    # Where no module was found, the unassigned genes stand as one, so that every fold has a result.
+    return component_weights(genes, labels[labels > 0] if labels.any() else labels, classes)
 
 
 def component_weights(genes: pd.DataFrame, labels: pd.Series, classes: np.ndarray) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from eigenvote.genes.markers import class_contrasts, strongest
 MARKERS = "markers"
 MEMBERS = 300  # far more than carry the weight, so that a platform without the best genes has stand-ins
 SHARPNESS = 4
-ENOUGH = 4 / 3  # t / sqrt(n) at a correlation of 0.8; beyond it a few genes would take all the weight
+LARGEST_EFFECT = 4 / 3  # t / sqrt(n) at a correlation of 0.8; beyond it a few genes would take all the weight
 SPREAD_POWER = 0.35  # of two equally significant genes, the one that varies more travels better
 RIDGE = 2400  # divided by the samples: few of them cannot tell which genes repeat one another
 FOLDS = 5
@@ -26,7 +26,7 @@ def marker_weights(genes: np.ndarray, classes: np.ndarray, deviations: np.ndarra
     ranking, like a signed gene score; with many they also discount what the genes say twice.
     `genes` is samples x standardised genes, and `deviations` are the genes' own before that.
     """
-    contrasts = np.minimum(np.abs(class_contrasts(genes, classes)), ENOUGH * np.sqrt(len(genes)))
+    contrasts = np.minimum(np.abs(class_contrasts(genes, classes)), LARGEST_EFFECT * np.sqrt(len(genes)))
     evidence = contrasts * deviations[:, None] ** SPREAD_POWER
     priors = strongest(evidence, MEMBERS) ** SHARPNESS
     targets = np.eye(classes.max() + 1)[classes, -priors.shape[1] :]

@@ -97,7 +97,7 @@ class _Pattern:
     deviation: float
 
     @classmethod
-    def of(cls, unit: np.ndarray, network: str) -> "_Pattern":
+    def of(cls, unit: np.ndarray, network: str) -> _Pattern:
         correlations, adjacency = _network(unit, network)
         pairs = correlations[np.triu_indices(len(unit), 1)].astype(float)
         signs, connectivity = np.sign(correlations), adjacency.sum(axis=1)

@@ -17,7 +17,7 @@ class _Branch:
 
     size: int
     genes: list[int] = field(default_factory=list)
-    modules: list["_Branch"] = field(default_factory=list)
+    modules: list[_Branch] = field(default_factory=list)
     strays: list[int] = field(default_factory=list)
     """Genes that joined a fork, and so belong to none of its modules yet."""
     absorbed: bool = False

@@ -20,7 +20,7 @@ LEVEL_NAMES = {1: ["constant"], 2: ["low", "high"], 3: ["low", "middle", "high"]
 
 def to_pgmpy(
     voter: Voter, classes: Sequence[str], *, spell: Callable[[str], str] = str
-) -> "DiscreteBayesianNetwork":
+) -> DiscreteBayesianNetwork:
     """The voter as a checked pgmpy network. `classes` names Effect's states, in the order of their codes.
 
     `spell` rewrites the name of every node and state.

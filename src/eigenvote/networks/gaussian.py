@@ -8,11 +8,13 @@ import pandas as pd
 from eigenvote.networks.gaussian_search import JITTER
 from eigenvote.networks.softmax import fit_softmax
 from eigenvote.networks.voter import EFFECT
+from eigenvote.records import saved_as
 
 CONSENSUS = 0.5
 UNMEASURED = 1e9  # a noise variance under which a value says nothing
 
 
+@saved_as("gaussian-voter")
 @dataclass(frozen=True)
 class GaussianVoter:
     arcs: pd.DataFrame

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.errors import InputError, listing
+from eigenvote.records import saved_as
 
 LEVEL_COUNT = 3
 BIN_COUNT = 20
@@ -13,6 +14,7 @@ MISSING = -1
 TIE = 1e-9
 
 
+@saved_as("levels")
 @dataclass(frozen=True)
 class Levels:
     cuts: pd.DataFrame

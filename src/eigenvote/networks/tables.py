@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenvote.records import saved_as
 
+
+@saved_as("probability-table")
 @dataclass(frozen=True)
 class Table:
     """Counts of the cells that occur; a table with many parents is nearly empty."""

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.networks.tables import Table
+from eigenvote.records import saved_as
 
 EFFECT = "Effect"
 
 
+@saved_as("discrete-voter")
 @dataclass(frozen=True)
 class Voter:
     nodes: tuple[str, ...]

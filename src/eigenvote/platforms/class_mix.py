@@ -4,11 +4,17 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
+
+from eigenvote.modules.eigengenes import Eigengenes
+from eigenvote.records import saved_as
 
 CANDIDATES = 600
-DOUBT = 1.5  # standard errors of a variance
+STANDARD_ERRORS = 1.5  # by which a marker's variance must exceed a class's
+LOPSIDED = 0.8  # a class's share of a batch beyond which the others may be absent
 
 
+@saved_as("class-shapes")
 @dataclass(frozen=True)
 class ClassShapes:
     """Where the classes lie along the marker eigengenes, each as a Gaussian."""
@@ -53,8 +59,29 @@ class ClassShapes:
         those move together.
         """
         within = np.diagonal(self.covariances, axis1=1, axis2=2).mean(axis=0)
-        at_least = (markers.var(axis=0) - noise) * np.exp(-DOUBT * np.sqrt(2 / len(markers)))
+        at_least = (markers.var(axis=0) - noise) * np.exp(-STANDARD_ERRORS * np.sqrt(2 / len(markers)))
         return bool((at_least > (within + 1) / 2).all())
+
+
+@saved_as("class-mix-estimator")
+@dataclass(frozen=True)
+class ClassMixEstimator:
+    markers: Eigengenes
+    """Label-guided sums of genes, along which the classes lie apart."""
+    shapes: ClassShapes
+
+    @classmethod
+    def fit(cls, genes: pd.DataFrame, weights: pd.DataFrame, classes: np.ndarray) -> Self:
+        """From samples x standardised genes, and the markers' weights as genes x markers."""
+        markers = Eigengenes.from_weights(genes, weights)
+        return cls(markers, ClassShapes.fit(markers.project(genes).fillna(0).to_numpy(), classes))
+
+    def estimate(self, genes: pd.DataFrame) -> tuple[np.ndarray, bool]:
+        """Each class's share of a batch that was standardised within itself, and whether it may lack one."""
+        markers = self.markers.project(genes).fillna(0).to_numpy()
+        noise = self.markers.noise(genes).mean().fillna(1e6).to_numpy()
+        mix = self.shapes.estimate_mix(markers, noise)
+        return mix, bool(mix.max() > LOPSIDED) or not self.shapes.shows_every_class(markers, noise)
 
 
 def mixture_moments(mix: np.ndarray, means: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

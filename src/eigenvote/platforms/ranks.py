@@ -6,9 +6,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from eigenvote.records import saved_as
+
 QUANTILES = (np.arange(8) + 0.5) / 8
 
 
+@saved_as("rank-scale")
 @dataclass(frozen=True)
 class RankScale:
     quantiles: pd.DataFrame

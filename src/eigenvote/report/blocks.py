@@ -53,7 +53,7 @@ class Fold:
     """Blocks behind a title that opens them."""
 
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
     aside: str = ""
     anchor: str = ""
 

@@ -9,9 +9,9 @@ import pandas as pd
 
 from eigenvote.cohorts.gene_ids import GeneDictionary, build_dictionary
 from eigenvote.errors import InputError, listing
+from eigenvote.io.formats import interactions
 from eigenvote.io.formats.numbers import is_number
 from eigenvote.io.tables import read_table
-from eigenvote.selection import downloads
 
 END_HEADING = re.compile(
     r"((official|preferred|entrez|gene|protein|node|interactor|symbol|name|source|target|from|to|tf).?)+"
@@ -39,16 +39,16 @@ def read_edges(
     path = Path(path)
     if not 0 <= min_score <= 1:
         raise InputError(f"The least score is {min_score:g}. Give a fraction, such as 0.7 for STRING's 700.")
-    with downloads.open_download(path) as stream:
-        headings, delimiter = downloads.read_headings(stream)
-        if layout := downloads.find_layout(headings):
-            chunks = downloads.read_chunks(stream, headings, delimiter, layout.headings)
+    with interactions.open_download(path) as stream:
+        headings, delimiter = interactions.read_headings(stream)
+        if layout := interactions.find_layout(headings):
+            chunks = interactions.read_chunks(stream, headings, delimiter, layout.headings)
             edges = _from_download(chunks, layout, known, min_score, path)
     if not layout:
         table = read_table(path, header=False)
         # A download that a spreadsheet has saved again is still one.
         headings = table.iloc[0].fillna("").str.lstrip("#").tolist()
-        if layout := downloads.find_layout(headings):
+        if layout := interactions.find_layout(headings):
             chunk = table.iloc[1:].set_axis(headings, axis="columns")
             edges = _from_download([chunk], layout, known, min_score, path)
         else:
@@ -56,7 +56,7 @@ def read_edges(
 
     sample = edges.iloc[:SAMPLED_ROWS, 0].dropna()
     if len(sample) and sample.str.fullmatch(STRING_ID).all() and not sample.isin(known).any():
-        names = downloads.string_names(path, Path(string_info) if string_info else None)
+        names = interactions.string_names(path, Path(string_info) if string_info else None)
         edges = edges.apply(lambda ids: ids.map(names))
     edges = edges.dropna().set_axis(["source", "target"], axis="columns").reset_index(drop=True)
     if edges.empty:
@@ -90,15 +90,15 @@ def study_edges(path: str | Path, genes: pd.Series, **settings: Any) -> pd.DataF
 
 def _from_download(
     chunks: Iterable[pd.DataFrame],
-    layout: downloads.Layout,
+    layout: interactions.Layout,
     known: Collection[str],
     min_score: float,
     path: Path,
 ) -> pd.DataFrame:
-    table = pd.concat(downloads.confident(chunk, layout, min_score, path) for chunk in chunks)
-    table = downloads.one_organism(table, layout)
+    table = pd.concat(interactions.confident(chunk, layout, min_score, path) for chunk in chunks)
+    table = interactions.one_organism(table, layout)
     choices = [table[layout.both(heading)] for heading in layout.genes]
-    if layout is downloads.BIOGRID_MITAB:
+    if layout is interactions.BIOGRID_MITAB:
         choices = [ends.apply(lambda ids: ids.str.extract(r"locuslink:([^|]+)")[0]) for ends in choices]
     return max(choices, key=lambda ends: ends.iloc[:, 0].isin(known).sum())
 

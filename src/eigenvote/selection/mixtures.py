@@ -33,7 +33,7 @@ class Mixture:
     def density(self, values: np.ndarray) -> np.ndarray:
         return self.parts(values).sum(axis=0)
 
-    def subset(self, chosen: np.ndarray) -> "Mixture":
+    def subset(self, chosen: np.ndarray) -> Mixture:
         """The chosen components, with weights that again add up to 1."""
         weights = self.weights[chosen]
         return Mixture(weights / weights.sum(), self.means[chosen], self.deviations[chosen])

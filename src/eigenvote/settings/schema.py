@@ -5,7 +5,7 @@ eigenvote, and only libraries that come with Snakemake.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
@@ -21,17 +21,13 @@ LIBRARY = Path(__file__).resolve().parents[1]
 WORKFLOW = LIBRARY / "pipeline" if (LIBRARY / "pipeline").is_dir() else LIBRARY.parents[1]
 
 SIMULATED = "results/simulated/input"
-# What cohorts/sources.py would download.
+# A source that is downloaded, and not a path.
 REMOTE = re.compile(r"(?i:(GSE|GDS|GPL)\d+)|cbioportal:.*|.*://.*")
-RESERVED = ("train", "cross_validation")
-ON_EIGENGENES = (
-    "bayesian_network",
-    "svm_radial",
-    "svm_linear",
-    "svm_polynomial",
-    "logistic",
-    "decision_tree",
-)
+TRAIN = "train"
+CROSS_VALIDATION = "cross_validation"
+LEFT_OUT = "left_out_"
+NETWORK = "bayesian_network"
+BASELINE = "gene_score"
 TYPE_WORDS = {
     "array": "a list such as [a, b]",
     "boolean": "true or false",
@@ -45,46 +41,21 @@ Schema = dict[str, Any]
 
 
 @cache
+def load_registry() -> dict[str, dict[str, Any]]:
+    return _load_yaml(LIBRARY / "classifiers" / "registry.yaml")
+
+
+@cache
 def load_schema() -> Schema:
     study, cohort = (
-        yaml.load((WORKFLOW / "workflow" / "schemas" / f"{name}.schema.yaml").read_bytes(), yaml.CSafeLoader)
-        for name in ("config", "cohort")
+        _load_yaml(WORKFLOW / f"workflow/schemas/{name}.schema.yaml") for name in ("config", "cohort")
     )
+    study["properties"]["classifiers"]["items"]["enum"] = list(load_registry())
     return study | {"$defs": cohort["$defs"] | study["$defs"]}
 
 
-class _StudyLoader(yaml.SafeLoader):
-    """Keeps keys and dates as typed: YAML would name the classes `yes` and `01` True and 1.
-
-    It would also keep only the last of two equal keys, and so lose a setting or a cohort without a word.
-    """
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"'{key.value}' is given twice", problem_mark=key.start_mark
-                )
-            seen.add(str(key.value))
-        self.flatten_mapping(node)
-        for key, _ in node.value:
-            key.tag = self.DEFAULT_SCALAR_TAG
-        return super().construct_mapping(node, deep)
-
-
-_StudyLoader.add_constructor("tag:yaml.org,2002:timestamp", _StudyLoader.construct_yaml_str)
-
-
-def read_study(path: Path) -> tuple[Any, list[str]]:
-    """The settings as written, or else why the file is not YAML."""
-    try:
-        with path.open("rb") as file:
-            return yaml.load(file, _StudyLoader), []
-    except yaml.YAMLError as error:
-        return None, [
-            f"{path} is not valid YAML (UTF-8, indented with spaces): {' '.join(str(error).split())}"
-        ]
+def _load_yaml(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), yaml.CSafeLoader)
 
 
 def defaults() -> dict[str, Any]:
@@ -102,24 +73,51 @@ def find_problems(config: Any) -> list[str]:
 
 
 def complete(config: dict[str, Any]) -> dict[str, Any]:
-    """A valid study with every default. Optional cohorts without their file move to `absent_tests`."""
+    """A valid study with every default, and what follows from it: the fields of `study.Study`."""
     study = _filled(config, load_schema())
-    names = load_schema()["properties"]["classifiers"]["items"]["enum"]
-    allowed = ON_EIGENGENES if "eigengenes" in study["train"] else names
-    study["classifiers"] = [
-        name for name in dict.fromkeys(study.get("classifiers", names)) if name in allowed
-    ]
-    absent = [
-        name
+    named = study.get("classifiers", [])
+    possible = _possible_classifiers(study)
+    study["classifiers"] = asked = [name for name in dict.fromkeys(named or possible) if name in possible]
+    # Every report shows the baseline, so it is fitted even where the study does not list it.
+    fitted = [name for name in dict.fromkeys([*asked, BASELINE]) if name in possible]
+    tests = {
+        name: cohort
         for name, cohort in study["tests"].items()
-        if cohort["optional"]
-        and not (REMOTE.fullmatch(source_of(cohort)) or Path(source_of(cohort)).expanduser().exists())
-    ]
-    study["absent_tests"] = {name: study["tests"].pop(name) for name in absent}
-    return study
+        if not cohort["optional"]
+        or REMOTE.fullmatch(source_of(cohort))
+        or Path(source_of(cohort)).expanduser().exists()
+    }
+    return (
+        dict.fromkeys(load_schema()["properties"])
+        | study
+        | {
+            "train": _training_cohorts(study),
+            "tests": tests,
+            "absent_tests": [name for name in study["tests"] if name not in tests],
+            "has_network": NETWORK in asked,
+            "comparators": [name for name in fitted if name != NETWORK],
+            "saved_classifiers": [
+                name for name in fitted if name in named or not load_registry()[name].get("holds_samples")
+            ],
+            "written_out": study,
+        }
+    )
 
 
-def source_of(cohort: dict[str, Any]) -> str:
+def _training_cohorts(study: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {TRAIN: study["train"]}
+
+
+def _holds_eigengenes(study: dict[str, Any]) -> bool:
+    return any("eigengenes" in cohort for cohort in _training_cohorts(study).values())
+
+
+def _possible_classifiers(study: dict[str, Any]) -> list[str]:
+    has_genes = not _holds_eigengenes(study)
+    return [name for name, line in load_registry().items() if has_genes or line["reads"] == "eigengenes"]
+
+
+def source_of(cohort: Mapping[str, Any]) -> str:
     return cohort.get("expression") or cohort["eigengenes"]
 
 
@@ -195,6 +193,8 @@ def _explain(error: Any) -> Iterator[str]:
             yield f"{where}: expected {' or '.join(TYPE_WORDS[kind] for kind in kinds)}, not {given!r}."
         case "anyOf" | "pattern" if "description" in error.schema:
             yield f"{where}: expected {error.schema['description'].rstrip('.')}, not {given!r}."
+        case "maximum":
+            yield f"{where}: {given:,} is past the limit of {wanted:,}."
         case _:
             yield f"{where}: {error.message}."
 
@@ -206,7 +206,7 @@ def _nearest(word: object, choices: list[str]) -> str:
 
 def _conflicts(study: dict[str, Any]) -> Iterator[str]:
     tests = study.get("tests", {})
-    for name in {study["name"], *tests}.intersection(RESERVED):
+    for name in {study["name"], *tests}.intersection([TRAIN, CROSS_VALIDATION]):
         yield f"'{name}' is reserved. Choose another name for the study or the test cohort."
     for where, cohort in {
         "train": study["train"],
@@ -221,10 +221,11 @@ def _conflicts(study: dict[str, Any]) -> Iterator[str]:
         yield "selection.filter: there is no network to select on. Give `interactions`."
     if study["protocol"] == "paper" and study["networks"]["prior"] == "equal":
         yield "networks.prior: the paper's networks keep the training frequencies. Remove it."
-    if "panel" in study and "bayesian_network" not in study.get("classifiers", ["bayesian_network"]):
+    if "panel" in study and NETWORK not in study.get("classifiers", [NETWORK]):
         yield "panel: a panel is cut from the network. Add bayesian_network to `classifiers`."
-    if "eigengenes" in study["train"]:
+    if _holds_eigengenes(study):
+        possible = _possible_classifiers(study)
         for key in [key for key in ("gene_sets", "interactions", "panel", "stability") if study.get(key)]:
             yield f"{key}: this needs genes, and the study gives eigengenes. Remove it."
-        if not set(study.get("classifiers", ON_EIGENGENES)).intersection(ON_EIGENGENES):
-            yield f"classifiers: these all need genes. Choose from: {', '.join(ON_EIGENGENES)}."
+        if not set(study.get("classifiers", possible)).intersection(possible):
+            yield f"classifiers: these all need genes. Choose from: {', '.join(possible)}."

@@ -1,110 +1,156 @@
-"""Settings of later steps that the cohorts cannot meet, found before those steps are reached."""
+"""Settings of later steps that the cohorts cannot meet. Each asks that step's own rule, ahead of time."""
 
-from collections.abc import Iterator
-from typing import Any
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
+import pandas as pd
 
-from eigenvote.classifiers.fitting import ALL_SAMPLES
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.fields import (
-    FEWEST_SAMPLES,
-    read_trait,
-)
-from eigenvote.cohorts.folds import assign_folds
+from eigenvote.cohorts.fields import FEWEST_SAMPLES, read_trait
+from eigenvote.cohorts.gene_ids import GeneDictionary
 from eigenvote.cohorts.labels import class_code
-from eigenvote.cohorts.scale import FEWEST_TO_RANK, has_zero_means
-from eigenvote.errors import InputError, suggestion
-from eigenvote.genes.choice import FEWEST_PROBES
-from eigenvote.io.words import find_words
+from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.genes.choice import probes_kept
+from eigenvote.genes.nuisance import removal_problems
+from eigenvote.model.adaptation import Adapt
+from eigenvote.model.coexpression import fewest_genes, module_class
+from eigenvote.model.cohort_scores import adapt_test
+from eigenvote.model.fitting import class_order, fit_genes, project
+from eigenvote.model.model import Model
+from eigenvote.model.protocols import PROTOCOLS
+from eigenvote.model.splits import study_splits
 from eigenvote.modules.screening import FEWEST_FOR_MODULES
 from eigenvote.networks.subtypes import SAMPLES_A_SUBTYPE, too_few_for_subtypes
+from eigenvote.settings.study import Study
 
-Settings = dict[str, Any]
 
-
-def class_setting_problems(train: Cohort, study: Settings) -> Iterator[str]:
-    sizes = train.labels.value_counts().sort_index()
-    subtypes = study.get("subtypes") or {}
-    within = (study.get("modules") or {}).get("samples")
-    named = {
-        "positive": study.get("positive"),
-        "modules.samples": None if within == ALL_SAMPLES or train.holds_eigengenes else within,
-        "subtypes.class": subtypes.get("class"),
-    }
-    for setting, word in named.items():
-        if word is None:
-            continue
+def training_problems(cohorts: Sequence[Cohort], study: Study) -> Iterator[str]:
+    for cohort in cohorts:
+        if not cohort.genes.count():
+            yield f"No feature of {cohort.name} has a single gene. Check `annotation` and `gene_column`."
+        yield from removal_problems(cohort, vars(study.remove))
+    labels = pd.concat([cohort.labels.dropna() for cohort in cohorts])
+    if labels.nunique() < 2:
+        found = f"only the class {labels.iloc[0]}" if len(labels) else "no labelled sample"
+        yield f"The training cohort has {found}, and needs two classes. Check `label` and `filter`."
+        return
+    if len(labels) < (fewest := study.limits["min_samples"]):
+        yield (
+            f"The training cohort has {len(labels)} labelled samples, too few to learn from. "
+            f"Add samples, or lower `limits.min_samples` ({fewest})."
+        )
+    if study.positive is None and labels.nunique() == 2:
+        yield f"Set `positive` to the class of interest: {' or '.join(sorted(labels.unique()))}."
+    try:
+        class_names = class_order(cohorts, study)
+    except InputError as error:
+        yield str(error)
+        return
+    yield from _small_classes(cohorts, study)
+    for check in (_class_settings, _module_problems):
         try:
-            size = sizes.iloc[class_code(word, list(sizes.index), setting=setting)]
+            yield from check(cohorts, class_names, study)
         except InputError as error:
             yield str(error)
-            continue
-        count = subtypes.get("count", "auto")
-        if setting == "subtypes.class" and size < SAMPLES_A_SUBTYPE * (1 if count == "auto" else count):
-            yield too_few_for_subtypes(size)
 
 
-def module_gene_problems(train: Cohort, study: Settings) -> Iterator[str]:
-    most = min(train.genes.nunique(), study["genes"]["max"])
-    if not study.get("selection", {}).get("filter"):
-        most = min(most, max(round(study["genes"]["keep"] * len(train.genes)), FEWEST_PROBES))
-    needed = max(study.get("modules", {}).get("min_size", 0), FEWEST_FOR_MODULES)
-    if 0 < most < needed:
+def smallest_class(folds: int, voters: int) -> int:
+    """Every outer fold needs a member of the class, and must leave one for each voter's partition."""
+    size = max(folds, voters, 2)
+    while folds and size - math.ceil(size / folds) < max(voters, 2):
+        size += 1
+    return size
+
+
+def _small_classes(cohorts: Sequence[Cohort], study: Study) -> Iterator[str]:
+    sizes = (
+        pd.concat(
+            (cohort.labels.index.to_series() if cohort.patients is None else cohort.patients)
+            .groupby(cohort.labels)
+            .nunique()
+            for cohort in cohorts
+        )
+        .groupby(level=0)
+        .sum()
+    )
+    folds, voters = study.validation.folds, study.networks.voters
+    if len(small := sizes[sizes < (needed := smallest_class(folds, voters))]):
+        unit = "samples" if all(cohort.patients is None for cohort in cohorts) else "patients"
+        names = listing((f"'{name}'" for name in small.index), limit=12)
         yield (
-            f"At most {most} of the {train.genes.nunique():,} training genes are kept, and a module needs "
-            f"{needed}. Lower `modules.min_size`, or keep more genes (`genes.keep`, `genes.max`)."
+            f"With {folds} folds and {voters} voters, a class needs {needed} {unit}. Too small: "
+            f"{listing((f'{name} ({size})' for name, size in small.items()), limit=12)}. Under `train`, drop "
+            f"with `drop_classes: [{names}]` or merge with `classes: {{other: [{names}]}}`; or lower "
+            "`validation.folds` and `networks.voters`."
         )
 
 
-def module_sample_problems(train: Cohort, study: Settings) -> Iterator[str]:
-    """Where modules are found within one class, every split must leave enough of it."""
-    labels = train.labels.dropna()
-    within = study.get("modules", {}).get("samples")
-    if within is None and study.get("protocol") == "paper" and labels.nunique() == 2:
-        within = study.get("positive")
-    if within is None or len(names := find_words(within, labels.unique())) != 1:
+def _class_size(cohorts: Sequence[Cohort], name: str) -> int:
+    return sum(int((cohort.labels == name).sum()) for cohort in cohorts)
+
+
+def _class_settings(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Iterator[str]:
+    if study.positive is not None:
+        class_code(study.positive, class_names, setting="positive")
+    if subtypes := study.subtypes:
+        size = _class_size(
+            cohorts, class_names[class_code(subtypes.within, class_names, setting="subtypes.class")]
+        )
+        if size < SAMPLES_A_SUBTYPE * (1 if subtypes.count == "auto" else subtypes.count):
+            yield too_few_for_subtypes(size)
+
+
+def _module_problems(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Iterator[str]:
+    if cohorts[0].holds_eigengenes:
         return
-    members = (labels == names[0]).to_numpy()
-    left, where = members.sum(), "the training cohort has"
-    if count := study["validation"]["folds"]:
-        patients = None if train.patients is None else train.patients[labels.index].to_numpy()
-        folds = assign_folds(labels.to_numpy(), patients, count=count, seed=study["seed"])
-        left, where = left - np.bincount(folds[members]).max(), "one outer fold leaves"
-    if left < FEWEST_FOR_MODULES:
+    genes = pd.concat([cohort.genes for cohort in cohorts])
+    most = min(genes.nunique(), study.genes.max)
+    most = most if study.selection.filter else min(most, probes_kept(len(genes), study.genes.keep))
+    if PROTOCOLS[study.protocol].needs_a_module and 0 < most < fewest_genes(study):
         yield (
-            f"Modules are found within the class {names[0]}, which takes {FEWEST_FOR_MODULES} samples, and "
+            f"At most {most} of the {genes.nunique():,} training genes are kept, and a module needs "
+            f"{fewest_genes(study)}. Lower `modules.min_size`, or raise `genes.keep` or `genes.max`."
+        )
+    if (within := module_class(class_names, study)) is None:
+        return
+    name = class_names[within]
+    labels_only = [replace(cohort, values=cohort.values.iloc[:, :0]) for cohort in cohorts]
+    splits = study_splits(labels_only, study)
+    if (left := min(_class_size(split.learning(labels_only), name) for split in splits)) < FEWEST_FOR_MODULES:
+        where = "one outer fold leaves" if len(splits) > 1 else "the training cohort has"
+        yield (
+            f"Modules are found within the class {name}, which takes {FEWEST_FOR_MODULES} samples, and "
             f"{where} {left}. Add samples, set `modules.samples: all`, or change `validation.folds`."
         )
 
 
-def trait_problems(cohorts: list[Cohort], study: Settings) -> Iterator[str]:
-    batches = (study.get("remove") or {}).get("batches", ())
-    for name in study.get("traits") or ():
+def trait_problems(cohorts: list[Cohort], study: Study) -> Iterator[str]:
+    for name in study.traits or ():
         columns = [cohort.samples[name] for cohort in cohorts if name in cohort.samples]
         if not columns:
             fields = sorted({field for cohort in cohorts for field in cohort.samples})
             yield f"traits: no cohort has a field '{name}'. {suggestion(name, fields)}"
-        elif all(read_trait(column, categorical=name in batches) is None for column in columns):
+        elif all(read_trait(column, categorical=name in study.remove.batches) is None for column in columns):
             yield (
                 f"traits: '{name}' cannot be tested. It needs numbers or repeated values that vary, "
                 f"in at least {FEWEST_SAMPLES} samples. Mend the field, or take it out of `traits`."
             )
 
 
-def reference_problems(train: Cohort, test: Cohort, study: Settings) -> Iterator[str]:
-    """Foresees what platforms.adaptation decides once the model is fitted."""
-    if train.holds_eigengenes:
-        needed = has_zero_means(test.values)
-    else:
-        by_rank = study.get("protocol") != "paper" and train.genes.nunique() >= FEWEST_TO_RANK
-        needed = not (by_rank and train.absolute and test.absolute)
-    how = (study.get("tests") or {}).get(test.name, {}).get("adapt", "auto")
-    fewest = study["limits"]["min_reference"]
-    needed = needed and not test.shares_source(train)
-    if (how == "reference" or (how == "auto" and needed)) and len(test.values) < fewest:
-        yield (
-            f"it must be its own reference batch, which takes {fewest} samples (`limits.min_reference`), and "
-            f"it has {len(test.values)}. Add samples from its platform, labelled or not; or, if it comes "
-            "from the training platform, set `adapt: none` on it."
-        )
+def adaptation_problems(
+    training: Sequence[Cohort], test: Cohort, dictionary: GeneDictionary, study: Study
+) -> Iterator[str]:
+    """Try the adaptation on a bare model, unless the cohort can be its own batch."""
+    how = Adapt(study.tests[test.name]["adapt"])
+    is_own = how is Adapt.NONE or any(map(test.shares_source, training))
+    if how is not Adapt.ALONE and (
+        not study.remove.fields if is_own else len(test.values) >= study.limits["min_reference"]
+    ):
+        return
+    try:
+        genes = fit_genes(training, class_order(training, study), study)
+        labels = None if genes.holds_eigengenes else pd.Series(0, genes.kept)
+        adapt_test(Model(project(genes, labels, study).features, {}, "", dictionary), test, how, study.limits)
+    except InputError as error:
+        yield str(error).removeprefix(f"Cohort {test.name}: ")

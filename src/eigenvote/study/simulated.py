@@ -8,6 +8,7 @@ import pandas as pd
 
 MODULE_SIZES = (150, 120, 100, 80, 70, 60, 50, 40)
 DISEASE_EFFECTS = (1.3, -1.0, 0.9, -0.7, 0.8, 0.6, -0.9, 0.7)  # in deviations of a module's activity
+SEED = 2018
 GENES = 2000
 LONE_MARKERS = 40  # genes that follow the disease and no module
 ARRAY_SAMPLES = {"case": 90, "control": 70}
@@ -52,7 +53,37 @@ def plant_biology(generator: np.random.Generator) -> Biology:
     )
 
 
-def write_study(folder: str | Path, *, seed: int = 2018) -> None:
+def simulated_cohort(samples: int = 80, *, seed: int = 1) -> tuple[pd.DataFrame, pd.Series]:
+    """Simulate a cohort to try things on. All share the built-in study's biology, which is no real disease's.
+
+    Parameters
+    ----------
+    samples : int
+        Half are cases and half controls.
+    seed : int
+        Draws the samples.
+
+    Returns
+    -------
+    x : DataFrame of shape (samples, 2000)
+        Log2 expression.
+    y : Series
+        ``case`` or ``control``.
+
+    Examples
+    --------
+    >>> x, y = simulated_cohort(10)
+    >>> x.shape, sorted(set(y))
+    ((10, 2000), ['case', 'control'])
+    """
+    biology = plant_biology(np.random.default_rng(SEED))
+    sizes = {"case": samples // 2, "control": samples - samples // 2}
+    labels, values = biology.expression(sizes, np.random.default_rng(seed))
+    ids = pd.Index([f"SIM{seed}_{number}" for number in range(1, samples + 1)], name="sample")
+    return pd.DataFrame(values.T, ids, biology.genes), pd.Series(labels, ids, name="diagnosis")
+
+
+def write_study(folder: str | Path, *, seed: int = SEED) -> None:
     """Write the files that config/config.yaml names, and planted_modules.tsv to check the result against."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)

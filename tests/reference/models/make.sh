@@ -27,7 +27,7 @@ YAML
 import sys
 import pandas as pd
 from eigenvote import load_model
-from eigenvote.classifiers.scoring import score_new
+from eigenvote.model.scoring import score_new
 from eigenvote.cohorts.loading import load_unlabelled
 
 folder, name = sys.argv[1:]

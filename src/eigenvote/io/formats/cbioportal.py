@@ -36,7 +36,7 @@ def read_study(path: Path, *, member: str | None) -> Stored:
     """The expression file that holds no z-scores, or `member`, with the clinical fields of each sample."""
     try:
         return _read_members(path, member)
-    except (tarfile.TarError, EOFError, gzip.BadGzipFile, zlib.error):
+    except tarfile.TarError, EOFError, gzip.BadGzipFile, zlib.error:
         raise cut_off(path) from None
 
 

@@ -163,7 +163,7 @@ def _parse(chunk: str, columns: Columns, delimiter: str, name: str) -> Piece:
         )
         (numbers,) = table.select(numeric).combine_chunks().to_batches()
         values = np.asarray(numbers.to_tensor(null_to_nan=True))
-    except (pa.ArrowException, ValueError):
+    except pa.ArrowException, ValueError:
         return _parse_rows(layout.split_rows(chunk.split("\n"), delimiter, name), columns, name)
     return table.select(text).to_pandas(), values
 

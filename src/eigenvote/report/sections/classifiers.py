@@ -6,34 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.fitting import NETWORK
+from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.errors import listing
 from eigenvote.evaluation.curves import calibration_curve, precision_recall_curve, roc_curve
 from eigenvote.evaluation.metrics import METRICS, confusion
-from eigenvote.evaluation.panel import SIZES
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN, judged
+from eigenvote.model.panel import SIZES
 from eigenvote.report.blocks import Block, Figure, Heading, Paragraph, Table
 from eigenvote.report.figures import performance as draw
 from eigenvote.report.figures.graphs import decision_tree
 from eigenvote.report.figures.miniatures import confusion_matrices
-from eigenvote.report.run import BASELINE, Run
+from eigenvote.report.run import Run
 from eigenvote.report.sections.comparisons import gene_classifiers, paired_tests, published
+from eigenvote.settings.schema import BASELINE, NETWORK
 
-DESCRIPTIONS = {
-    NETWORK: "a vote of Bayesian networks on the eigengenes",
-    BASELINE: "a signed sum of the 50 most significant genes, as the baseline",
-    "svm_radial": "a support vector machine with a radial kernel on the eigengenes",
-    "logistic": "logistic regression on the eigengenes",
-    "svm_top600": "a radial support vector machine on the 600 most significant genes",
-    "tnc": "a transcriptional network classifier (Chang and Ramoni 2009)",
-    "svm_linear": "a support vector machine with a linear kernel on the eigengenes",
-    "svm_polynomial": "a support vector machine with a cubic kernel on the eigengenes",
-    "svm_top33": "a radial support vector machine on the 33 most significant genes",
-    "decision_tree": "a decision tree on the eigengenes",
-    "pam": "nearest shrunken centroids",
-    "pca_lda": "linear discriminant analysis on principal components of genes",
-    "weighted_voting": "weighted voting of genes",
-}
+DESCRIPTIONS = {name: LEARNERS[name].description for name in (NETWORK, BASELINE, *LEARNERS)}
 CURVES = {"roc": roc_curve, "precision_recall": precision_recall_curve, "calibration": calibration_curve}
 IN_COLOUR = 6
 

@@ -1,17 +1,17 @@
 """Classifiers against each other, and against a paper's figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.fitting import NETWORK
 from eigenvote.evaluation.metrics import measure
 from eigenvote.evaluation.tables import POOLED, TRAIN, joined, judged, with_pooled_tests
 from eigenvote.report.blocks import Block, Heading, Table
 from eigenvote.report.run import Run
 from eigenvote.report.sections.gene_networks import TNC
+from eigenvote.settings.schema import NETWORK
 
 PUBLISHED = {"accuracy": "accuracy", "precision": "precision", "recall": "recall", "auc": "AUC"}
 RIVALS = (TNC, "pca_lda", "pam", "weighted_voting")
@@ -69,7 +69,7 @@ def published(run: Run) -> Iterator[Block]:
             "this_run": own.get(name, np.nan),
             "remark": remark if name in own or not own else "not measured for single voters",
         }
-        for entry in run.study["published"]
+        for entry in run.study.published
         for own, remark in [_own_figures(run, entry)]
         for name, title in PUBLISHED.items()
         if name in entry
@@ -81,10 +81,10 @@ def published(run: Run) -> Iterator[Block]:
         )
 
 
-def _own_figures(run: Run, entry: dict[str, Any]) -> tuple[dict[str, float], str]:
+def _own_figures(run: Run, entry: Mapping[str, Any]) -> tuple[dict[str, float], str]:
     """The run's counterpart of a published row, and what it is or why there is none."""
     cohort, classifier = entry["cohort"], entry["classifier"]
-    if cohort in run.study["absent_tests"]:
+    if cohort in run.study.absent_tests:
         return {}, "the cohort's data were not supplied"
     if classifier not in run.model.classifiers:
         return {}, "the classifier was not run"
@@ -95,7 +95,7 @@ def _own_figures(run: Run, entry: dict[str, Any]) -> tuple[dict[str, float], str
         return means, f"voters' mean on their {entry['partition']} partitions, optimistic"
     # A lone test cohort is its own pool.
     names = run.tests if cohort == POOLED else [cohort]
-    if not (parts := [run.scores[name] for name in names if name in run.metrics.index]):
+    if not (parts := [run.scores[name].calls_only() for name in names if name in run.metrics.index]):
         return {}, "the run has no such labelled cohort"
     ((_, truth, predictions),) = judged({cohort: joined(parts)})
     return measure(truth, predictions[classifier]), "optimistic" * (cohort == TRAIN)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from eigenvote.classifiers.fitting import TOO_FEW_SELECTED
 from eigenvote.errors import listing
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
 from eigenvote.report.cells import counted, pvalue
 from eigenvote.report.figures.modules import NO_EVIDENCE
 from eigenvote.report.redaction import without_secrets
-from eigenvote.report.run import BASELINE, SIGNIFICANT, Run
+from eigenvote.report.run import SIGNIFICANT, Run
 from eigenvote.report.sections.summary import SHOWN_DRIVERS, judge
+from eigenvote.settings.schema import BASELINE
 
 WIDE_INTERVAL = 0.2  # of accuracy
 PRESELECTED = 2000  # features; a whole transcriptome has many more
@@ -31,15 +31,14 @@ def concerns(run: Run) -> list[str]:
         _missed_classes(run),
         _losses(run),
         parentless(run),
-        _leftovers(run),
         *_merged(_transfer(run)),
         *_design(run),
         *_uncertainty(run),
-        *run.warnings,
+        *run.findings.all_warnings(),
         *_outliers(run),
-        *(note for note in (run.modules.notes if run.modules else ()) if note != TOO_FEW_SELECTED),
+        *(run.modules.notes if run.modules else ()),
     ]
-    if adapted := [name for name in run.tests if run.scores[name].adaptation]:
+    if adapted := [name for name in run.tests if (each := run.scores[name].adaptation) and each.batch]:
         found.append(
             f"The calls on {listing(adapted)} used the cohort itself as an unlabelled reference batch, and "
             "assume that it holds every class. A new sample from that platform needs such a batch too."
@@ -48,7 +47,7 @@ def concerns(run: Run) -> list[str]:
 
 
 def absent_tests(run: Run) -> str:
-    if not (names := list(run.study["absent_tests"])):
+    if not (names := list(run.study.absent_tests)):
         return ""
     return (
         f"The data of {listing(names)} were not supplied. Agrahari's Table 2 (voters on a test cohort), "
@@ -70,7 +69,7 @@ def parentless(run: Run) -> str:
 def too_few_selected(run: Run) -> str:
     places = ["the whole training cohort"] * run.unselected
     if run.folds_unselected:
-        places.append(f"{run.folds_unselected} of {run.study['validation']['folds']} outer folds")
+        places.append(f"{run.folds_unselected} of {run.study.validation.folds} outer folds")
     if not places:
         return ""
     return (
@@ -85,12 +84,6 @@ def _merged(findings: Iterable[tuple[str, str]]) -> list[str]:
     for cohort, finding in findings:
         cohorts.setdefault(finding, []).append(cohort)
     return [f"{listing(names)}: {finding}" for finding, names in cohorts.items()]
-
-
-def _leftovers(run: Run) -> str:
-    if not run.leftovers:
-        return ""
-    return f"An earlier run left files that do not belong to this model: {listing(run.leftovers)}."
 
 
 def _design(run: Run) -> Iterator[str]:
@@ -160,8 +153,8 @@ def _uncertainty(run: Run) -> Iterator[str]:
 def _prior_advice(run: Run, missed: list[str]) -> str:
     shares = run.cohorts[TRAIN].labels.value_counts(normalize=True)
     rare = [name for name in missed if shares[name] * len(shares) < RARE]
-    adjustable = run.model.network and run.study["protocol"] == "robust"
-    if not (rare and adjustable and run.study["networks"]["prior"] == "training"):
+    adjustable = run.model.network and run.study.protocol == "robust"
+    if not (rare and adjustable and run.study.networks.prior == "training"):
         return ""
     return f" Training has few of {listing(rare)}: set networks.prior to equal to treat all classes alike."
 

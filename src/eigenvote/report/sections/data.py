@@ -7,6 +7,7 @@ import pandas as pd
 
 from eigenvote.cohorts.scale import MEANINGS, TRANSFORMS
 from eigenvote.errors import listing
+from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.report.blocks import Block, Bullets, Figure, Fold, Heading, Paragraph, Table
 from eigenvote.report.cells import counted
 from eigenvote.report.figures.samples import sample_space
@@ -23,7 +24,7 @@ def data_section(run: Run) -> Iterator[Block]:
         yield Paragraph(absent, warns=True)
     note = (
         f"Gene coverage is the mean share that a sample has of the model's "
-        f"{counted(len(run.model.features.standard.means), 'kept gene')}. A share “of the training genes” "
+        f"{counted(len(run.model.features.projection.genes), 'kept gene')}. A share “of the training genes” "
         "counts all that training measured, and a share beside a module only that module's."
     )
     yield Table("Cohorts", pd.DataFrame(_cohort_row(run, name) for name in run.cohorts), note)
@@ -39,9 +40,9 @@ def data_section(run: Run) -> Iterator[Block]:
 
 def adaptation(run: Run, name: str) -> str:
     """How a cohort was brought onto the training scale."""
-    adapted = run.scores[name].adaptation
+    adapted = (run.scores[name].adaptation or Adaptation(Basis.TRAINING)).batch
     if adapted is None:
-        ranked = run.model.features.standard.ranks is not None
+        ranked = getattr(run.model.features.projection, "ranks", None) is not None
         return "by ranks within each sample" if ranked else "by the training means and deviations"
     if adapted.class_mix is None:
         return "by the cohort's own means and deviations"
@@ -51,7 +52,7 @@ def adaptation(run: Run, name: str) -> str:
 
 def removal(run: Run) -> str:
     """Which fields were removed from which cohorts, if any."""
-    if not (fields := [*run.study["remove"]["batches"], *run.study["remove"]["covariates"]]):
+    if not (fields := [*run.study.remove.batches, *run.study.remove.covariates]):
         return ""
     others = [name for name in run.tests if name not in run.corrected]
     return (
@@ -108,6 +109,6 @@ def _batch_fields(run: Run) -> list[str]:
     fields = [field for cohort in run.cohorts.values() for field in cohort.samples]
     named = [field for field in fields if "batch" in field.lower()]
     categorical = set(run.traits["trait"][run.traits["kind"] == "categorical"])
-    asked = [field for field in run.study.get("traits", ()) if field in categorical]
-    wanted = dict.fromkeys([*run.study["remove"]["batches"], *named, *asked])
+    asked = [field for field in run.study.traits or () if field in categorical]
+    wanted = dict.fromkeys([*run.study.remove.batches, *named, *asked])
     return [field for field in wanted if field not in ("class", "cohort")][:MOST_BATCH_FIELDS]

@@ -22,7 +22,7 @@ SETS_A_PAGE = 5
 def module_anchors(run: Run) -> dict[str, str]:
     """Each eigengene's place on the page. Names are the user's, so places go by number."""
     anchors = {name: f"module-{number}" for number, name in enumerate(run.overview.index, start=1)}
-    markers = run.model.features.markers
+    markers = run.markers
     return ({MARKERS: anchors[markers[0]]} if markers else {}) | anchors
 
 
@@ -43,7 +43,7 @@ def module_pages(run: Run) -> Iterator[Block]:
     }
 
     for column, (name, facts) in enumerate(run.overview.to_dict("index").items()):
-        guided = name in run.model.features.markers
+        guided = name in run.markers
         blocks: list[Block] = [
             Paragraph(f"{MARKERS_ARE * guided} {_describe(run, name, facts, preserved)}"),
             Figure(
@@ -106,9 +106,7 @@ def _genes(run: Run, name: str, anchor: str, genes: pd.DataFrame, title: str) ->
     names = genes["gene"].tolist()
     order = np.lexsort((profiles.eigengenes[name], classes))
     values = profiles.genes.to_numpy()[:, profiles.genes.columns.get_indexer(names)]
-    class_means = run.model.features.standard.class_means.to_numpy()[
-        :, profiles.genes.columns.get_indexer(names)
-    ]
+    class_means = pd.DataFrame(values).groupby(classes).mean().to_numpy()
     means = {f"Mean in {each}": row for each, row in zip(run.class_names, class_means, strict=True)}
     return Figure(
         f"{anchor}-genes",

@@ -27,7 +27,7 @@ OPTIMISTIC = "The p-values are optimistic where these same labels chose the gene
 def modules_section(run: Run) -> Iterator[Block]:
     yield Paragraph(
         "A module is a group of genes that rise and fall together, and its eigengene sums them up as one "
-        f"value for each sample. {MARKERS_ARE if run.model.features.markers else ''}"
+        f"value for each sample. {MARKERS_ARE if run.markers else ''}"
     )
     overview, rest = run.overview.copy(), ""
     if run.model.network is not None:
@@ -111,7 +111,7 @@ def _detection(run: Run, modules: Modules) -> Iterator[Block]:
 
 def _enrichment(run: Run) -> Iterator[Block]:
     yield Heading("Gene sets")
-    if "gene_sets" not in run.study:
+    if not run.study.gene_sets:
         yield Paragraph("Give `gene_sets` a GMT file to see which pathways each module is enriched for.")
         return
     table = run.by_name("enrichment")
@@ -194,7 +194,8 @@ def _subtypes(run: Run) -> Iterator[Block]:
     if "subtypes" not in run.tables:
         return
     samples = run.tables["subtypes"]
-    profiles, within = run.tables["subtype_profiles"], run.study["subtypes"]["class"]
+    assert run.study.subtypes
+    profiles, within = run.tables["subtype_profiles"], run.study.subtypes.within
     names = [f"subtype {row.subtype} ({row.share:.0%})" for row in profiles.itertuples()]
     means = profiles.drop(columns=["subtype", "share"]).set_axis(names)
     yield Heading(f"Subtypes within {within}")

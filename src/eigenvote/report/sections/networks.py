@@ -6,7 +6,6 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.fitting import NETWORK
 from eigenvote.classifiers.interface import Network
 from eigenvote.errors import listing
 from eigenvote.networks.voter import EFFECT
@@ -15,6 +14,7 @@ from eigenvote.report.figures.graphs import CLASS_NODE, MARKED, PLAIN, graph, se
 from eigenvote.report.run import Run
 from eigenvote.report.sections.concerns import absent_tests, parentless
 from eigenvote.report.sections.gene_networks import subnetworks, transcriptional_network
+from eigenvote.settings.schema import NETWORK
 
 VOTER_FIGURES = ["accuracy", "precision", "recall"]
 MOST_NODES = 120
@@ -41,7 +41,7 @@ def _consensus(run: Run, network: Network) -> Figure:
     remarks = [
         "" if parents else "No module is a parent of Effect in this consensus.",
         "Marker eigengenes are always parents, so any module can drive the calls through its marker genes."
-        if run.model.features.markers
+        if run.markers
         else "",
         f"The first {MOST_NODES} eigengenes are drawn." if len(names) > MOST_NODES else "",
     ]
@@ -83,7 +83,7 @@ def _voters(run: Run) -> Iterator[Block]:
     if len(on_tests := run.tables["voters_on_tests"]):
         metrics = run.tables["metrics"]
         votes = metrics[(metrics["classifier"] == NETWORK) & metrics["cohort"].isin(run.tests)]
-        together = "mean posterior" if run.model.features.markers else "majority vote"
+        together = "mean posterior" if run.markers else "majority vote"
         table = pd.concat([on_tests, votes.assign(voter=together)]).sort_values("cohort", kind="stable")
         yield Table(
             "Voters on the test cohorts (Agrahari's Table 2)", table[["cohort", "voter", *VOTER_FIGURES]]
@@ -95,7 +95,7 @@ def parents_of_effect(run: Run, network: Network) -> Iterator[Block]:
     for number, voter in enumerate(network.voters, start=1):
         for parent in voter.parents:
             chosen.setdefault(parent, []).append(str(number))
-    papers = {entry["source"]: entry["parents"] for entry in run.study["published"] if "parents" in entry}
+    papers = {entry["source"]: entry["parents"] for entry in run.study.published if "parents" in entry}
     rows = [
         {"module": name, "frequency": len(chosen.get(name, ()))}
         | {f"Published ({source})": counts.get(name, 0) for source, counts in papers.items()}
@@ -114,7 +114,7 @@ def parents_of_effect(run: Run, network: Network) -> Iterator[Block]:
 def _progress(run: Run, network: Network) -> Figure:
     scores = np.array([voter.scores for voter in network.voters])
     counts = np.unique(np.linspace(1, scores.shape[1], STEPS).round().astype(int))
-    gaussian = bool(run.model.features.markers)
+    gaussian = bool(run.markers)
     score = "BIC gain" if gaussian else "BDe score"
     # The discrete consensus rests on the best third of the networks, and the Gaussian one on all.
     means = [

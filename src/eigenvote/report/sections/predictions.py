@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from eigenvote.classifiers.model import Scores
-from eigenvote.evaluation.calls import prediction_rows
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
+from eigenvote.model.calls import prediction_rows
+from eigenvote.model.scoring import Scores
 from eigenvote.report.blocks import Block, Paragraph, Table
 from eigenvote.report.run import Run
 
@@ -16,7 +16,7 @@ def predictions_section(run: Run) -> Iterator[Block]:
     drivers = " Drivers are the modules that moved the log odds most, for the call (+) or against it (-)."
     drivers += (
         " They move from a start, which favours the classes that were common in training."
-        if run.model.features.markers
+        if run.markers
         else " The call is the voters' majority, which can go against their mean probability."
     )
     yield Paragraph(

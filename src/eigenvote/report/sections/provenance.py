@@ -43,10 +43,10 @@ def provenance_section(run: Run) -> Iterator[Block]:
     versions += [(name, each.version) for name in LIBRARIES for each in list(distributions(name=name))[:1]]
     yield Table("Versions", pd.DataFrame(versions, columns=["program", "version"]), folded=True)
 
-    study = {key: value for key, value in run.study.items() if key != "absent_tests"}
-    study["tests"] = run.study["tests"] | run.study["absent_tests"]
     # Through JSON, so that settings that share one object are not written as YAML anchors.
-    text = yaml.safe_dump(json.loads(json.dumps(study, default=str)), sort_keys=False, allow_unicode=True)
+    text = yaml.safe_dump(
+        json.loads(json.dumps(run.study.written_out, default=str)), sort_keys=False, allow_unicode=True
+    )
     yield Fold(
-        "Settings", [Code(without_secrets(text))], f"with every default; the seed was {run.study['seed']}"
+        "Settings", [Code(without_secrets(text))], f"with every default; the seed was {run.study.seed}"
     )

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.fitting import NETWORK
 from eigenvote.errors import listing
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
 from eigenvote.modules.guided import MARKERS
 from eigenvote.report.cells import counted, pvalue
-from eigenvote.report.run import BASELINE, Run
+from eigenvote.report.run import Run
+from eigenvote.settings.schema import BASELINE, NETWORK
 
 SHOWN_DRIVERS = 4
 
@@ -89,7 +89,7 @@ def _lead(run: Run) -> str:
     positive = f" The positive class is {run.class_names[1]}." if len(run.class_names) == 2 else ""
     return (
         f"Trained on {counted(len(run.labels(TRAIN)), 'sample')} ({class_sizes(run, TRAIN)}) "
-        f"with {features}, under the {run.study['protocol']} protocol.{positive}"
+        f"with {features}, under the {run.study.protocol} protocol.{positive}"
     )
 
 
@@ -119,7 +119,7 @@ def _drivers(run: Run) -> tuple[list[Driver], str]:
 def _about(run: Run, name: str) -> str:
     if name == MARKERS:
         members = run.model.features.eigengenes.members
-        guided = members["module"].isin(run.model.features.markers)
+        guided = members["module"].isin(run.markers)
         alone = members[guided & ~members["gene"].isin(members["gene"][~guided])]
         heaviest = alone["weight"].abs().groupby(alone["gene"]).sum().nlargest(3).index
         return f"Marker genes that belong to no module, led by {listing(heaviest)}."

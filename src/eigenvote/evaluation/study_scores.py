@@ -1,0 +1,45 @@
+"""Which samples each split's model is judged on, and how their scores become the cohorts of the tables."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+
+import pandas as pd
+
+from eigenvote.cohorts.cohort import Cohort
+from eigenvote.model.adaptation import Adapt
+from eigenvote.model.cohort_scores import score_own, score_test
+from eigenvote.model.model import Model
+from eigenvote.model.scoring import Scores, joined
+from eigenvote.model.splits import Split
+from eigenvote.settings.study import Study
+
+
+def scorers(
+    split: Split,
+    training: Sequence[Cohort],
+    tests: Iterable[Cohort],
+    originals: Mapping[str, pd.Series],
+    study: Study,
+) -> dict[str, Callable[[Model], Scores]]:
+    """By cohort of the tables: how to score the samples that this split's model never saw."""
+    if split.held_out:
+        return {split.scored_as: partial(score_own, cohorts=split.holding_out(training))}
+    return {
+        test.name: partial(
+            score_test,
+            cohort=test,
+            how=Adapt(study.tests[test.name]["adapt"]),
+            limits=study.limits,
+            originals=originals.get(test.name),
+        )
+        for test in tests
+    }
+
+
+def with_held_out(parts: Iterable[tuple[Split, Scores]], repeat: int = 1) -> dict[str, Scores]:
+    """The held-out samples of one repeat's splits, joined by the cohort that they are scored as."""
+    cohorts: dict[str, list[Scores]] = {}
+    for split, scores in parts:
+        if split.repeat == repeat:
+            cohorts.setdefault(split.scored_as, []).append(scores.calls_only())
+    return {name: joined(scores) for name, scores in cohorts.items()}

@@ -1,0 +1,66 @@
+"""Find the modules of a training set, as a study's settings ask."""
+
+import sys
+from dataclasses import asdict, replace
+from typing import Any
+
+import pandas as pd
+
+from eigenvote.cohorts.labels import class_code
+from eigenvote.genes.choice import Training
+from eigenvote.model.protocols import PROTOCOLS
+from eigenvote.modules.result import Modules
+from eigenvote.modules.screening import FEWEST_FOR_MODULES
+from eigenvote.settings.study import Study
+
+ALL_SAMPLES = "all"
+
+
+def fewest_genes(study: Study) -> int:
+    """The fewest that can form a module."""
+    return max(study.modules.min_size, FEWEST_FOR_MODULES)
+
+
+def module_class(class_names: tuple[str, ...], study: Study) -> int | None:
+    """The class in which modules are found, or None for all samples."""
+    chosen = study.modules.samples
+    if chosen is None:
+        return 1 if PROTOCOLS[study.protocol].modules_in_positive_class and len(class_names) == 2 else None
+    if chosen == ALL_SAMPLES and chosen not in class_names:
+        return None
+    return class_code(chosen, class_names, setting="modules.samples")
+
+
+def module_samples(training: Training, study: Study) -> pd.DataFrame:
+    """Samples x kept genes."""
+    values, within = training.values[training.kept], module_class(training.class_names, study)
+    return values if within is None else values[training.classes == within]
+
+
+def detection_options(study: Study) -> dict[str, Any]:
+    """The keywords of `find_modules` but for the power."""
+    return {key: value for key, value in asdict(study.modules).items() if key not in ("samples", "power")}
+
+
+def fit_modules(training: Training, study: Study, *, threads: int | None) -> Modules | None:
+    """Modules of the kept genes; None for ready-made eigengenes, or too few genes for one."""
+    if training.holds_eigengenes or len(training.kept) < fewest_genes(study):
+        return None
+    from eigenvote.modules.detection import find_modules
+    from eigenvote.modules.power import usual_power
+
+    values, power = module_samples(training, study), study.modules.power
+    # A study's genes.max is the limit here, and has been applied.
+    options: dict[str, Any] = detection_options(study) | {"max_genes": sys.maxsize, "threads": threads}
+    if power != "auto":
+        return find_modules(values, power, **options)
+    modules = find_modules(values, **options)
+    usual = usual_power(samples=len(values), network=study.modules.network)
+    if modules.labels.any() or modules.power <= usual:
+        return modules
+    # Genes filtered by p-value may look scale-free only at a power that leaves nothing connected.
+    again = find_modules(values, usual, **options)
+    note = (
+        f"No module was found at power {modules.power}, the first that fits, so the usual {usual} was used."
+    )
+    return replace(again, power_fits=modules.power_fits, notes=(*again.notes, note))

@@ -1,0 +1,52 @@
+"""Score the cohorts of a study: its own samples, those that a split held out, and the test cohorts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from eigenvote.cohorts.cohort import Cohort
+from eigenvote.errors import InputError
+from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
+from eigenvote.model.model import Model
+from eigenvote.model.projection import Adaptation, Basis
+from eigenvote.model.scoring import Scores, joined, score
+from eigenvote.model.splits import labelled
+
+REMEDIES = {
+    NeedsReferenceError: ", so it needs a reference batch. Set `adapt: auto` on it or, if it comes from the "
+    "training platform, `adapt: none`.",
+    NeedsFieldsError: ". Add them to its sample sheet or, if it is from another laboratory, set "
+    "`adapt: reference` on it.",
+}
+
+
+def score_own(model: Model, cohorts: Sequence[Cohort]) -> Scores:
+    """Labelled samples of the cohorts that the model learned from, held out or not."""
+    names = [platform.name for platform in model.features.platforms]
+    return joined(
+        [
+            score(model, labelled(cohort), Adaptation(Basis.TRAINING, names.index(cohort.name)))
+            for cohort in cohorts
+        ]
+    )
+
+
+def adapt_test(model: Model, cohort: Cohort, how: Adapt, limits: Mapping[str, Any]) -> Adaptation:
+    try:
+        return adapt(model, cohort, how, limits=limits)
+    except InputError as error:
+        raise InputError(f"Cohort {cohort.name}: {error}{REMEDIES.get(type(error), '')}") from None
+
+
+def score_test(
+    model: Model, cohort: Cohort, how: Adapt, limits: Mapping[str, Any], originals: pd.Series | None = None
+) -> Scores:
+    """`originals` gives the training sample of each near-copy. Those are scored, but not judged."""
+    scores = score(model, cohort, adapt_test(model, cohort, how, limits))
+    if originals is None:
+        return scores
+    is_copy = scores.details.index.isin(originals.index)
+    scores.truth[is_copy] = -1
+    return replace(scores, details=scores.details.assign(training_copy=is_copy))

@@ -1,0 +1,114 @@
+"""The one chain that fits a model. Each stage takes the one before, and is also a rule of the workflow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from eigenvote.classifiers.interface import Classifier, Examples
+from eigenvote.classifiers.registry import fit_comparator
+from eigenvote.cohorts.cohort import Cohort
+from eigenvote.cohorts.labels import class_code
+from eigenvote.errors import InputError, listing
+from eigenvote.genes.choice import Training, choose_genes
+from eigenvote.genes.nuisance import fit_nuisance
+from eigenvote.model.coexpression import fewest_genes, fit_modules
+from eigenvote.model.model import Features, Model
+from eigenvote.model.protocols import PROTOCOLS
+from eigenvote.model.splits import labelled
+from eigenvote.modules.result import Modules
+from eigenvote.settings.schema import NETWORK
+from eigenvote.settings.study import Study
+
+
+@dataclass(frozen=True)
+class FeatureFit:
+    """The features, with what they made of the training set."""
+
+    features: Features
+    examples: Examples
+    labels: pd.Series | None
+    """Each kept gene's module, where there are modules; 0 is none."""
+    modules: Modules | None = None
+    """What WGCNA found."""
+    selection_too_small: bool = False
+    """Whether `selection.filter` fell back on the best-ranked genes."""
+
+
+def fit(
+    cohorts: Sequence[Cohort], study: Study, *, class_names: tuple[str, ...] = (), threads: int | None = None
+) -> tuple[Model, FeatureFit]:
+    """Learn a study's model from its training cohorts. It sees no other sample."""
+    ordered = class_order(cohorts, study)
+    fitted = fit_features(fit_genes(cohorts, class_names or ordered, study), study, threads=threads)
+    classifiers = fit_network(fitted, study, threads=threads) | fit_comparators(fitted, study)
+    return assemble(fitted, classifiers, study), fitted
+
+
+def class_order(cohorts: Sequence[Cohort], study: Study) -> tuple[str, ...]:
+    """The classes in alphabetical order, except that of two the positive one comes last."""
+    names = sorted({name for cohort in cohorts for name in cohort.labels.dropna().unique()})
+    if len(names) > (most := study.limits["max_classes"]):
+        raise InputError(
+            f"The label has {len(names):,} classes ({listing(names, limit=4)}), and the limit is {most} "
+            "(`limits.max_classes`). Check `label`, or merge them with `classes`."
+        )
+    if (
+        len(names) == 2
+        and study.positive is not None
+        and not class_code(study.positive, names, setting="positive")
+    ):
+        names.reverse()
+    return tuple(names)
+
+
+def fit_genes(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Training:
+    """Remove the declared batches and covariates, then rank the genes and keep the best."""
+    (cohort,) = map(labelled, cohorts)
+    nuisance = fit_nuisance(cohort, **vars(study.remove)) if study.remove.fields else None
+    return choose_genes(cohort, class_names, keep=study.genes.keep, most=study.genes.max, nuisance=nuisance)
+
+
+def fit_features(
+    training: Training, study: Study, *, selected: pd.Series | None = None, threads: int | None = None
+) -> FeatureFit:
+    """Find the modules and fit their eigengenes. `selected` marks genes to keep in place of the best ones."""
+    too_small = False
+    if selected is not None:
+        genes = training.genes.index.intersection(selected.index[selected], sort=False)[: study.genes.max]
+        too_small = len(genes) < fewest_genes(study)
+        training = training if too_small else training.keeping(genes)
+    modules = fit_modules(training, study, threads=threads)
+    labels = None if training.holds_eigengenes else modules.labels if modules else pd.Series(0, training.kept)
+    return replace(project(training, labels, study), modules=modules, selection_too_small=too_small)
+
+
+def project(training: Training, labels: pd.Series | None, study: Study) -> FeatureFit:
+    """The protocol's features for modules that are already known."""
+    projection, examples, labels = PROTOCOLS[study.protocol].fit_projection(training, labels, study)
+    return FeatureFit(Features(training.class_names, training.platforms, projection), examples, labels)
+
+
+def fit_network(fitted: FeatureFit, study: Study, *, threads: int | None = None) -> dict[str, Classifier]:
+    if not study.has_network:
+        return {}
+    return {NETWORK: PROTOCOLS[study.protocol].fit_network(fitted.examples, study, threads)}
+
+
+def fit_comparators(fitted: FeatureFit, study: Study) -> dict[str, Classifier]:
+    return {name: fit_comparator(name, fitted.examples, study) for name in study.comparators}
+
+
+def assemble(fitted: FeatureFit, classifiers: dict[str, Classifier], study: Study) -> Model:
+    provenance = {key: getattr(study, key) for key in ("name", "protocol", "seed", "classifiers")}
+    main = NETWORK if NETWORK in study.classifiers else study.classifiers[0]
+    return Model(fitted.features, classifiers, main, provenance=provenance)
+
+
+def require_a_module(fitted: FeatureFit, study: Study) -> None:
+    """For the whole training set. In a fold without one, all kept genes stand as a single module."""
+    if PROTOCOLS[study.protocol].needs_a_module and fitted.labels is not None and not fitted.labels.any():
+        raise InputError(
+            f"No module was found among the {len(fitted.labels)} kept genes. "
+            "Lower modules.power or modules.min_size, or raise genes.keep."
+        )

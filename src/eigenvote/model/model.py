@@ -1,0 +1,68 @@
+"""A fitted model: all that scoring a new sample needs, and no more."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, cast
+
+import pandas as pd
+
+from eigenvote.classifiers.interface import Classifier, Network
+from eigenvote.classifiers.registry import LEARNERS
+from eigenvote.cohorts.gene_ids import GeneDictionary
+from eigenvote.errors import InputError, suggestion
+from eigenvote.genes.choice import TrainingPlatform
+from eigenvote.model.projection import Projection
+from eigenvote.modules.eigengenes import Eigengenes
+from eigenvote.records import saved_as
+from eigenvote.settings.schema import NETWORK
+
+
+@saved_as("features")
+@dataclass(frozen=True)
+class Features:
+    """Everything that is learned between a cohort's matrix and the classifiers."""
+
+    class_names: tuple[str, ...]
+    """With two classes, the positive one is last."""
+    platforms: tuple[TrainingPlatform, ...]
+    projection: Projection
+
+    @cached_property
+    def probes(self) -> pd.Series:
+        """Each training gene's probe, in the first cohort that has the gene."""
+        probes = pd.concat([platform.probes for platform in self.platforms])
+        return probes[~probes.index.duplicated()]
+
+    @property
+    def eigengenes(self) -> Eigengenes:
+        return self.projection.eigengenes
+
+
+@saved_as("model")
+@dataclass(frozen=True)
+class Model:
+    features: Features
+    classifiers: dict[str, Classifier]
+    main: str
+    """The classifier that speaks for the model."""
+    dictionary: GeneDictionary | None = None
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def network(self) -> Network | None:
+        return cast(Network | None, self.classifiers.get(NETWORK))
+
+    def keeping(self, names: list[str]) -> Self:
+        """With these classifiers only, and the network, as a projection may adapt by it."""
+        kept = {name: each for name, each in self.classifiers.items() if name in (*names, NETWORK)}
+        return replace(self, classifiers=kept)
+
+    def using(self, classifier: str | None) -> Self:
+        """With that classifier as the main one, and no other that scoring can do without."""
+        name = classifier or self.main
+        if name not in self.classifiers:
+            advice = suggestion(name, self.classifiers)
+            if name in LEARNERS and LEARNERS[name].holds_samples:
+                advice = "It would hold training samples' values, so a study must name it in `classifiers`."
+            raise InputError(f"The model has no classifier '{name}'. {advice}")
+        return replace(self.keeping([name]), main=name)

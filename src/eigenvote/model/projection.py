@@ -1,0 +1,98 @@
+"""What a protocol learns between the genes and the classifiers, and how a platform is placed on it."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import Any, Protocol
+
+import numpy as np
+import pandas as pd
+
+from eigenvote.classifiers.interface import Network, Profiles
+from eigenvote.modules.eigengenes import Eigengenes
+
+
+class Basis(StrEnum):
+    """What brings samples onto the training scale."""
+
+    TRAINING = "training"
+    """They were measured and processed as a training cohort was."""
+    LEVELS = "levels"
+    """Each sample's own absolute levels."""
+    REFERENCE = "reference"
+    """An unlabelled batch from their platform."""
+
+
+class Obstacle(Enum):
+    """Why a new platform's samples cannot be scored alone."""
+
+    CENTRED_EIGENGENES = "This model cannot place eigengenes that were centred within their own cohort"
+    PAPER = "This model follows the paper, which standardises each gene within a cohort"
+    NO_LEVELS = (
+        "This model learned no absolute levels (log ratios, values centred per gene, or too few genes)"
+    )
+    RATIOS = "This model learned absolute levels, but these values are log ratios or centred per gene"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What was learned from a reference batch, without labels. A projection adds what it needs."""
+
+    centres: pd.Series
+    spreads: pd.Series
+    """By kept gene: the platform's values that correspond to the training mean and deviation."""
+    class_mix: np.ndarray | None
+    """Each class's estimated share of the batch, unless it is taken to be as in training."""
+    may_be_one_class: bool
+
+    def mix_text(self, class_names: tuple[str, ...]) -> str:
+        shares = () if self.class_mix is None else zip(self.class_mix, class_names, strict=True)
+        return ", ".join(f"{share:.0%} {name}" for share, name in shares)
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """A platform's place on the training scale. It is frozen, so each sample is then scored on its own."""
+
+    basis: Basis
+    platform: int | None = None
+    """The training cohort whose probes these samples share, and whose batch effects are removed from them."""
+    batch: Any = None
+    """Under REFERENCE, the projection's own kind of Batch."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    contributions: pd.DataFrame
+    """Samples x modules: log odds in favour of the call."""
+    coverage: pd.DataFrame
+    """Samples x modules: the share of the module's genes that the sample has."""
+    baselines: np.ndarray | None = None
+    """By sample, where contributions add up: the log odds against the runner-up before any module's."""
+    runners_up: np.ndarray | None = None
+
+
+class Projection(Protocol):
+    """A frozen record. `values` are always samples x the training genes that a cohort has, on a log scale."""
+
+    @property
+    def genes(self) -> pd.Index:
+        """The kept genes."""
+
+    @property
+    def eigengenes(self) -> Eigengenes: ...
+
+    @property
+    def prefers_reference(self) -> bool:
+        """Whether a batch is worth using even where samples could be scored alone."""
+
+    def obstacle(self, values: pd.DataFrame, *, absolute: bool) -> Obstacle | None: ...
+
+    def fit_batch(self, values: pd.DataFrame, *, absolute: bool, network: Network | None) -> Batch: ...
+
+    def profiles(self, values: pd.DataFrame, adaptation: Adaptation) -> Profiles:
+        """Each sample on the training scale, whatever the other rows hold."""
+
+    def unusual(self, values: pd.DataFrame, profiles: Profiles, adaptation: Adaptation) -> pd.Series:
+        """Whether each sample is unlike anything in training."""
+
+    def explain(self, network: Network, profiles: Profiles) -> Explanation: ...

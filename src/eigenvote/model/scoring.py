@@ -1,0 +1,116 @@
+"""Score each sample of a cohort on its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from eigenvote.classifiers.interface import Prediction
+from eigenvote.cohorts.cohort import Cohort
+from eigenvote.cohorts.labels import respelt
+from eigenvote.errors import listing
+from eigenvote.model.adaptation import gene_values
+from eigenvote.model.explanation import name_drivers
+from eigenvote.model.model import Model
+from eigenvote.model.projection import Adaptation, Explanation
+
+UNUSUAL = "Unlike anything in training, so not to be trusted: {}."
+ONE_CLASS = (
+    "The reference batch may hold one class only, or lack one: it is too small, too lopsided or too alike to "
+    "show otherwise. If it does, the calls are wrong, as they split it into classes that it does not have. "
+    "Trust them only if you know that the batch holds every class."
+)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What a model makes of one cohort. Every array has a row for each row of `details`."""
+
+    truth: np.ndarray
+    """Class codes; -1 for a sample without a label. They are only passed through, for the evaluation."""
+    predictions: dict[str, Prediction]
+    details: pd.DataFrame
+    """By sample: coverage, unusual, one_class_batch, training_copy and, where there is a network, drivers."""
+    blind: pd.DataFrame
+    """Samples x classifiers: true where the sample has none of the genes that the classifier reads."""
+    eigengenes: pd.DataFrame
+    coverage: pd.Series
+    """By module: the mean share of its genes that the samples have."""
+    voters: tuple[Prediction, ...] = ()
+    explanation: Explanation | None = None
+    adaptation: Adaptation | None = None
+    """None where samples scored in several ways were joined."""
+
+    def calls_only(self) -> Self:
+        """Without the modules and voters, which differ from one split's model to the next."""
+        details = self.details.drop(columns="drivers", errors="ignore")
+        return type(self)(
+            self.truth, self.predictions, details, self.blind, details[[]], pd.Series(dtype=float)
+        )
+
+    def warnings(self) -> list[str]:
+        return [ONE_CLASS] * bool(self.details["one_class_batch"].any()) + self.sample_warnings()
+
+    def sample_warnings(self) -> list[str]:
+        unusual = self.details.index[self.details["unusual"]]
+        return [UNUSUAL.format(listing(unusual))] * bool(len(unusual)) + [
+            f"{name} finds none of its genes in {count} of the samples, and only guesses for those."
+            for name, count in self.blind.sum().items()
+            if count
+        ]
+
+
+def joined(parts: Sequence[Scores]) -> Scores:
+    """Several sets of samples as one."""
+    if len(parts) == 1:
+        return parts[0]
+    sizes = [len(part.truth) for part in parts]
+    return Scores(
+        truth=np.concatenate([part.truth for part in parts]),
+        predictions={
+            name: Prediction.joined([part.predictions[name] for part in parts])
+            for name in parts[0].predictions
+        },
+        details=pd.concat([part.details for part in parts]),
+        blind=pd.concat([part.blind for part in parts]),
+        eigengenes=pd.concat([part.eigengenes for part in parts]),
+        coverage=sum(size * part.coverage for size, part in zip(sizes, parts, strict=True)) / sum(sizes),
+        voters=tuple(map(Prediction.joined, zip(*(part.voters for part in parts), strict=True))),
+    )
+
+
+def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
+    """Every classifier's call on each sample, whatever the cohort's other samples hold."""
+    projection, class_names, network = model.features.projection, model.features.class_names, model.network
+    values = gene_values(model, cohort, adaptation.platform)
+    profiles = projection.profiles(values, adaptation)
+    measured = profiles.genes.notna()
+    details = pd.DataFrame(
+        {
+            "coverage": measured.mean(axis=1),
+            "unusual": projection.unusual(values, profiles, adaptation) | ~measured.any(axis=1),
+            "one_class_batch": bool(adaptation.batch and adaptation.batch.may_be_one_class),
+            "training_copy": False,
+        }
+    )
+    explanation = None if network is None else projection.explain(network, profiles)
+    if explanation is not None:
+        details["drivers"] = name_drivers(explanation, class_names)
+    return Scores(
+        truth=pd.Index(class_names).get_indexer(respelt(cohort, class_names).labels),
+        predictions={name: classifier.predict(profiles) for name, classifier in model.classifiers.items()},
+        details=details,
+        blind=pd.DataFrame(
+            {
+                name: ~measured[list(classifier.signature) or slice(None)].any(axis=1)
+                for name, classifier in model.classifiers.items()
+            }
+        ),
+        eigengenes=profiles.eigengenes,
+        coverage=projection.eigengenes.coverage(profiles.genes).mean(),
+        voters=() if network is None else network.predict_each(profiles),
+        explanation=explanation,
+        adaptation=adaptation,
+    )
