@@ -1,13 +1,14 @@
 """What every classifier learns from, reads and returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
 
 COMPRESSED_BEYOND = 14  # log odds
+NO_CALL = -1
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,11 @@ class Prediction:
     probabilities: np.ndarray
     """Samples x classes; each row sums to 1."""
     calls: np.ndarray
-    """Each sample's class code. A vote may differ from the most probable class."""
+    """Each sample's class code, or NO_CALL. A vote may differ from the most probable class."""
+
+    def withholding(self, rows: np.ndarray) -> Self:
+        """With no call on these samples."""
+        return replace(self, calls=np.where(rows, NO_CALL, self.calls))
 
     def take(self, rows: np.ndarray) -> Self:
         return type(self)(self.probabilities[rows], self.calls[rows])

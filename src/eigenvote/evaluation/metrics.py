@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.interface import Prediction
+from eigenvote.classifiers.interface import NO_CALL, Prediction
 
 Z95 = 1.959964
 METRICS = ("accuracy", "balanced_accuracy", "precision", "recall", "auc")
@@ -13,9 +13,10 @@ UNDEFINED: Interval = (np.nan, np.nan, np.nan)
 
 
 def confusion(truth: np.ndarray, prediction: Prediction) -> np.ndarray:
-    """Counts of true classes (rows) by called classes (columns)."""
+    """Counts of true classes (rows) by called classes (columns). A sample without a call is left out."""
     counts = np.zeros((prediction.probabilities.shape[1],) * 2, dtype=int)
-    np.add.at(counts, (truth, prediction.calls), 1)
+    called = prediction.calls != NO_CALL
+    np.add.at(counts, (truth[called], prediction.calls[called]), 1)
     return counts
 
 
@@ -28,13 +29,15 @@ def measure(truth: np.ndarray, prediction: Prediction) -> dict[str, float]:
     """Each metric with `_low` and `_high`, the Brier score, and the accuracy of calling the commonest class.
 
     Precision, recall and AUC are averages over the judged classes. A class never called has precision 0.
+    The AUC is of all `n` samples, and the rest of those that are not `withheld`.
     """
-    counts = confusion(truth, prediction)
+    counts, called = confusion(truth, prediction), prediction.calls != NO_CALL
+    total = counts.sum() or np.nan
     by_class = class_intervals(truth, prediction)
     present = np.flatnonzero(counts.sum(axis=1))
     judged = judged_classes(truth, prediction)
     intervals = {
-        "accuracy": _wilson(np.trace(counts) / len(truth), len(truth)),
+        "accuracy": _wilson(np.trace(counts) / total, total),
         "balanced_accuracy": _average([by_class[code]["recall"] for code in present]),
         "precision": _average([by_class[code]["precision"] for code in judged]),
         "recall": _average([by_class[code]["recall"] for code in judged]),
@@ -43,9 +46,10 @@ def measure(truth: np.ndarray, prediction: Prediction) -> dict[str, float]:
     errors = prediction.probabilities - np.eye(len(counts))[truth]
     return {
         "n": len(truth),
+        "withheld": int((~called).sum()),
         **flatten(intervals),
-        "brier": (errors**2).sum(axis=1).mean() / 2,
-        "majority_rate": counts.sum(axis=1).max() / len(truth),
+        "brier": (errors[called] ** 2).sum() / total / 2,
+        "majority_rate": counts.sum(axis=1).max() / total,
     }
 
 
@@ -92,7 +96,7 @@ def auc_with_influence(
         areas.append(placements[inside].mean())
         sizes = np.where(inside, members, others)
         influence += (placements - areas[-1]) / np.sqrt(sizes * np.maximum(sizes - 1, 1))
-    return float(np.mean(areas)), influence / len(areas)
+    return (float(np.mean(areas)), influence / len(areas)) if areas else (np.nan, influence)
 
 
 def _precision(right: int, called: int, held: int) -> Interval:
@@ -120,6 +124,8 @@ def _wilson(share: float, size: float) -> Interval:
 
 def _average(intervals: list[Interval]) -> Interval:
     """The mean of independent estimates; their distances to each bound add in squares (Newcombe 1998)."""
+    if not intervals:
+        return UNDEFINED
     estimates, lows, highs = np.array(intervals).T
     below, above = (float(np.linalg.norm(bound - estimates)) / len(estimates) for bound in (lows, highs))
     return estimates.mean(), estimates.mean() - below, estimates.mean() + above

@@ -19,9 +19,9 @@ POOLED = "all tests"  # has a space, so no test cohort can take the name
 
 
 def judged(cohorts: dict[str, Scores]) -> Iterator[tuple[str, np.ndarray, dict[str, Prediction]]]:
-    """Each cohort that has labels, with the truth and the predictions of its labelled samples."""
+    """Each cohort that has labels, with the truth and the predictions of its labelled, ranked samples."""
     for cohort, scores in cohorts.items():
-        known = scores.truth >= 0
+        known = (scores.truth >= 0) & scores.ranked
         if known.any():
             yield (
                 cohort,
@@ -32,17 +32,26 @@ def judged(cohorts: dict[str, Scores]) -> Iterator[tuple[str, np.ndarray, dict[s
 
 def metrics_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
     return pd.DataFrame(
-        {"classifier": name, "cohort": cohort, **measure(truth, prediction)}
-        for cohort, truth, predictions in judged(cohorts)
-        for name, prediction in predictions.items()
+        {"classifier": name, "cohort": cohort, **cohort_metrics(scores, name)}
+        for cohort, scores in cohorts.items()
+        if (scores.truth >= 0).any()
+        for name in scores.predictions
     )
+
+
+def cohort_metrics(scores: Scores, classifier: str) -> dict[str, float]:
+    """`n` counts the labelled samples, and `withheld` those of them that got no call."""
+    labelled, prediction = scores.truth >= 0, scores.predictions[classifier]
+    known = labelled & scores.ranked
+    row = measure(scores.truth[known], prediction.take(known))
+    return row | {"n": int(labelled.sum()), "withheld": row["withheld"] + int((labelled & ~known).sum())}
 
 
 def repeats_table(repeats: Sequence[Scores]) -> pd.DataFrame:
     rows = (
-        {"classifier": name, "repeat": number, **measure(scores.truth, prediction)}
+        {"classifier": name, "repeat": number, **cohort_metrics(scores, name)}
         for number, scores in enumerate(repeats, start=1)
-        for name, prediction in scores.predictions.items()
+        for name in scores.predictions
     )
     return pd.DataFrame(rows, columns=["classifier", "repeat", "n", *METRICS, "brier"])
 

@@ -1,6 +1,6 @@
 """What a protocol learns between the genes and the classifiers, and how a platform is placed on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, Protocol
 
@@ -9,6 +9,7 @@ import pandas as pd
 
 from eigenvote.classifiers.interface import Network, Profiles
 from eigenvote.modules.eigengenes import Eigengenes
+from eigenvote.platforms.causes import Cause
 
 
 class Basis(StrEnum):
@@ -43,6 +44,8 @@ class Batch:
     class_mix: np.ndarray | None
     """Each class's estimated share of the batch, unless it is taken to be as in training."""
     may_be_one_class: bool
+    withheld: Cause | None = field(default=None, kw_only=True)
+    """Why none of the samples that are scored against it gets a call."""
 
     def mix_text(self, class_names: tuple[str, ...]) -> str:
         shares = () if self.class_mix is None else zip(self.class_mix, class_names, strict=True)

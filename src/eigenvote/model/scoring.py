@@ -15,7 +15,9 @@ from eigenvote.model.adaptation import gene_values
 from eigenvote.model.explanation import name_drivers
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Adaptation, Explanation
+from eigenvote.platforms.causes import STILL_RANKED
 
+WITHHELD = "No call for {} of {} samples ({}): {}."
 UNUSUAL = "Unlike anything in training, so not to be trusted: {}."
 ONE_CLASS = (
     "The reference batch may hold one class only, or lack one: it is too small, too lopsided or too alike to "
@@ -32,7 +34,7 @@ class Scores:
     """Class codes; -1 for a sample without a label. They are only passed through, for the evaluation."""
     predictions: dict[str, Prediction]
     details: pd.DataFrame
-    """By sample: coverage, unusual, one_class_batch, training_copy and, where there is a network, drivers."""
+    """By sample: withheld (a Cause, or ""), coverage, unusual, one_class_batch, training_copy, drivers."""
     blind: pd.DataFrame
     """Samples x classifiers: true where the sample has none of the genes that the classifier reads."""
     eigengenes: pd.DataFrame
@@ -42,6 +44,11 @@ class Scores:
     explanation: Explanation | None = None
     adaptation: Adaptation | None = None
     """None where samples scored in several ways were joined."""
+
+    @property
+    def ranked(self) -> np.ndarray:
+        """By sample: whether its place in the cohort's order stands, as it does for every called one."""
+        return self.details["withheld"].isin(["", *STILL_RANKED]).to_numpy()
 
     def calls_only(self) -> Self:
         """Without the modules and voters, which differ from one split's model to the next."""
@@ -54,11 +61,20 @@ class Scores:
         return [ONE_CLASS] * bool(self.details["one_class_batch"].any()) + self.sample_warnings()
 
     def sample_warnings(self) -> list[str]:
-        unusual = self.details.index[self.details["unusual"]]
-        return [UNUSUAL.format(listing(unusual))] * bool(len(unusual)) + [
-            f"{name} finds none of its genes in {count} of the samples, and only guesses for those."
-            for name, count in self.blind.sum().items()
-            if count
+        causes = self.details["withheld"]
+        called = (causes == "").to_numpy()
+        unusual = causes.index[self.details["unusual"] & called]
+        return [
+            *(
+                WITHHELD.format(len(part), len(causes), cause, listing(part.index))
+                for cause, part in causes[~called].groupby(causes[~called].to_numpy())
+            ),
+            *[UNUSUAL.format(listing(unusual))] * bool(len(unusual)),
+            *(
+                f"{name} finds none of its genes in {count} of the samples, and only guesses for those."
+                for name, count in self.blind[called].sum().items()
+                if count
+            ),
         ]
 
 
@@ -89,18 +105,22 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
     measured = profiles.genes.notna()
     details = pd.DataFrame(
         {
+            "withheld": str((adaptation.batch and adaptation.batch.withheld) or ""),
             "coverage": measured.mean(axis=1),
             "unusual": projection.unusual(values, profiles, adaptation) | ~measured.any(axis=1),
             "one_class_batch": bool(adaptation.batch and adaptation.batch.may_be_one_class),
             "training_copy": False,
         }
     )
+    withheld = (details["withheld"] != "").to_numpy()
     explanation = None if network is None else projection.explain(network, profiles)
     if explanation is not None:
         details["drivers"] = name_drivers(explanation, class_names)
     return Scores(
         truth=pd.Index(class_names).get_indexer(respelt(cohort, class_names).labels),
-        predictions={name: classifier.predict(profiles) for name, classifier in model.classifiers.items()},
+        predictions={
+            name: each.predict(profiles).withholding(withheld) for name, each in model.classifiers.items()
+        },
         details=details,
         blind=pd.DataFrame(
             {
