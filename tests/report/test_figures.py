@@ -1,30 +1,32 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
-from eigenvote.report.figures.layout import place_nodes, route_edge
+from eigenvote.report.figures.graphs import RADIUS, chord, ring
 from eigenvote.report.figures.modules import tree_lines
 
 
-@pytest.mark.parametrize("count", [2, 4, 35, 120])
-def test_nodes_keep_apart_and_edges_run_from_rim_to_rim(count):
-    edges = np.array([np.random.default_rng(seed).choice(count, 2, replace=False) for seed in range(count)])
-    cell, radii = np.array([60, 35]), np.array([22, 10])
-    places = place_nodes(count, edges, cell, widest=780)
-    assert pdist(places / cell, "chebyshev").min() > 0.999
-    assert places[:, 0].max() < 780
-    for source, target in edges:
-        ends = (
-            route_edge(places, source, target, np.tile(radii, (count, 1)))[[0, -1]] - places[[source, target]]
-        )
-        assert np.linalg.norm(ends / radii, axis=1) == pytest.approx(1.25, abs=0.25)
+@pytest.mark.parametrize("count", [2, 3, 7, 20, 45, 121])
+def test_no_edge_runs_behind_a_node_or_a_label(count):
+    places = ring(count, np.empty((0, 2), int))
+    assert pdist(places).min() > 3 * RADIUS
+    for source, target in list(combinations(range(count), 2))[:: 1 + count // 20]:
+        corners = chord(places[source], places[target])
+        points = np.linspace(corners[:-1], corners[1:], 6).reshape(-1, 2)
+        assert cdist(corners[[0, -1]], places[[source, target]]).diagonal() == pytest.approx(RADIUS)
+        others = np.delete(places, [source, target], axis=0)
+        level = np.abs(points[:, None, 1] - others[:, 1]) < RADIUS
+        outwards = points[:, None, 0] * np.sign(others[:, 0]) > np.abs(others[:, 0]) - RADIUS
+        assert not (level & outwards).any()
 
 
 def test_neighbours_lie_closer_than_other_nodes():
-    chain = np.column_stack([np.arange(39), np.arange(1, 40)])
-    places = place_nodes(40, chain, np.array([50, 40]), widest=780)
-    assert np.linalg.norm(np.diff(places, axis=0), axis=1).mean() < pdist(places).mean() / 3
+    order = np.random.default_rng(0).permutation(40)
+    places = ring(40, np.column_stack([order[:-1], order[1:]]))
+    assert np.linalg.norm(np.diff(places[order], axis=0), axis=1).mean() < pdist(places).mean() / 3
 
 
 def test_the_tree_is_drawn_as_scipy_draws_it():

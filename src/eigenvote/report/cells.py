@@ -2,11 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import pandas as pd
 from markupsafe import Markup, escape
 
+from eigenvote.report.blocks import Table
+
 MOST_CELLS = 60_000  # in one table; the run's files hold the rest
+LONG = 30  # letters in a cell, beyond which it wraps
+LETTERS_ON_A4 = 135
 
 
 def percent(share: float) -> str:
@@ -74,31 +79,51 @@ class Grid:
     """Each column's title, and whether it sorts as numbers."""
     body: Markup
     shown: int
+    wide: bool
+    """Whether a row needs more than one line of A4."""
+    pick: int | None
+    file: dict[str, object] | None
+    """The name and text of the file to save, and each shown row's line in it. None if rows were cut."""
 
 
-def grid(table: pd.DataFrame, anchors: dict[str, str]) -> Grid:
+def grid(block: Table, anchors: dict[str, str]) -> Grid:
     """The rows as HTML. A column with `_low` and `_high` beside it shows them as its interval.
 
     Joining strings here is several times faster than a loop in the template.
     """
+    table = block.rows if block.shown is None else block.shown
     names = [name for name in table if not _is_bound(str(name), table)]
     table = table.iloc[: MOST_CELLS // max(len(names), 1)]
-    headings, columns = [], []
+    headings, columns, letters = [], [], 0
     for name in names:
         column = table[name]
         numeric = column.dtype.kind in "iuf"
-        headings.append((_heading(str(name)), numeric))
+        headings.append((heading(str(name)), numeric))
         if column.dtype.kind == "f":
             columns.append(_decimals(table, name))
+            longest = 11 if f"{name}_low" in table else 7
         elif numeric:
-            columns.append([f"<td>{number}" for number in column.tolist()])
+            columns.append([f"<td>{_word(number)}" for number in column.tolist()])
+            longest = 7
         else:
-            texts = ["" if value is None or value != value else _word(value) for value in column.tolist()]
+            texts = list(map(_word, column.tolist()))
             links = anchors if name in LINKED else {}
             cells = {text: _text(text, links) for text in set(texts)}
             columns.append([cells[text] for text in texts])
-    body = "".join(f"<tr>{''.join(row)}\n" for row in zip(*columns, strict=True))
-    return Grid(headings, Markup(body), len(table))
+            longest = max(
+                (min(len(text), LONG // 2) if len(text) > LONG else len(text) for text in cells), default=0
+            )
+        letters += 2 + max(longest, *map(len, headings[-1][0].split(" ")))
+    body = "".join(f"<tr>{''.join(row)}" for row in zip(*columns, strict=True))
+    pick = names.index(block.pick) if block.pick in names else None
+    file = _file(block) if len(table) == len(block.rows) else None
+    return Grid(headings, Markup(body), len(table), letters > LETTERS_ON_A4, pick, file)
+
+
+def _file(block: Table) -> dict[str, object]:
+    name = PurePath(block.file).name if block.file.startswith("figures/") else f"{block.title}.tsv"
+    order = None if block.shown is None else block.rows.index.get_indexer(block.shown.index).tolist()
+    return {"name": name, "text": block.text, "order": order}
 
 
 def _is_bound(name: str, table: pd.DataFrame) -> bool:
@@ -106,7 +131,7 @@ def _is_bound(name: str, table: pd.DataFrame) -> bool:
     return side in ("low", "high") and estimate in NUMBERS and estimate in table
 
 
-def _heading(name: str) -> str:
+def heading(name: str) -> str:
     """Our own column names become words. One with a capital, a digit or a space is left as it is."""
     if name in NUMBERS:
         return NUMBERS[name][0]
@@ -129,9 +154,11 @@ def _decimals(table: pd.DataFrame, name: str) -> list[str]:
 
 
 def _word(value: object) -> str:
+    if value is None or value is pd.NA or value != value:
+        return ""
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _text(text: str, anchors: dict[str, str]) -> str:
     inner = f'<a href="#{anchors[text]}">{escape(text)}</a>' if text in anchors else escape(text)
-    return f'<td class="{"long" if len(text) > 30 else "word"}">{inner}'
+    return f"<td class={'long' if len(text) > LONG else 'word'}>{inner}"

@@ -8,9 +8,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from eigenvote import __version__
-from eigenvote.io.writing import replacing, table_text
+from eigenvote.io.writing import replacing
 from eigenvote.report.blocks import Block, Figure, Fold
-from eigenvote.report.figures.sheet import drawing_style
+from eigenvote.report.drawing import drawings
 from eigenvote.report.run import Run
 from eigenvote.report.sections.classifiers import classifiers_section
 from eigenvote.report.sections.concerns import concerns
@@ -34,30 +34,30 @@ SECTIONS = {
 }
 
 
-def write_report(run: Run, page: str | Path, figures: str | Path) -> None:
+def write_report(run: Run, page: str | Path, figures: str | Path, *, threads: int = 1) -> None:
     """Write the page, which needs no other file, and each figure's SVG and table into `figures`."""
-    with drawing_style():
-        sections = {title: list(section(run)) for title, section in SECTIONS.items()}
-    folder = Path(figures)
+    sections = {title: blocks for title, section in SECTIONS.items() if (blocks := list(section(run)))}
+    wanted = [figure for blocks in sections.values() for figure in _figures(blocks)]
+    folder, assets = Path(figures), Path(__file__).with_name("templates")
     folder.mkdir(parents=True, exist_ok=True)
-    for blocks in sections.values():
-        for figure in _figures(blocks):
-            (folder / f"{figure.name}.svg").write_text(figure.svg, encoding="utf-8")
-            (folder / f"{figure.name}.tsv").write_text(table_text(figure.rows), encoding="utf-8")
-
-    assets = Path(__file__).with_name("templates")
     script = (assets / "page.js").read_text(encoding="utf-8")
-    html = TEMPLATES.get_template("page.html").render(
-        run=run,
-        summary=summarise(run),
-        concerns=concerns(run),
-        sections={title: blocks for title, blocks in sections.items() if blocks},
-        anchors=module_anchors(run),
-        version=__version__,
-        style=Markup((assets / "page.css").read_text(encoding="utf-8")),
-        script=Markup(script),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-    )
+    with drawings(wanted, threads=threads) as drawing:
+        for figure in wanted:
+            (folder / f"{figure.name}.tsv").write_text(figure.table.text, encoding="utf-8")
+        html = TEMPLATES.get_template("page.html").render(
+            run=run,
+            summary=summarise(run),
+            concerns=concerns(run),
+            sections=sections,
+            drawing=drawing,
+            anchors=module_anchors(run),
+            version=__version__,
+            style=Markup((assets / "page.css").read_text(encoding="utf-8")),
+            script=Markup(script),
+            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        )
+        for figure in wanted:
+            (folder / f"{figure.name}.svg").write_text(drawing(figure), encoding="utf-8")
     with replacing(page) as scratch:
         scratch.write_text(html, encoding="utf-8")
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from eigenvote.classifiers.tree import DecisionTree
-from eigenvote.report.figures.layout import place_nodes, route_edge
+from eigenvote.networks.voter import EFFECT
 from eigenvote.report.figures.sheet import (
+    BLUE,
     INK,
     LINE,
     RED,
-    WIDTH,
     Sheet,
     legend_width,
     line_style,
     short,
-    text_width,
     widest,
 )
 
@@ -27,66 +27,91 @@ from eigenvote.report.figures.sheet import (
 class Look:
     fill: str
     rim: str
-    rim_width: float
-    ink: str = INK
+    weight: str = "normal"
 
 
-PLAIN = Look("#f3f5f7", "#8b949e", 0.7)
-MARKED = Look("#fde5d2", RED, 2)
-COOL = Look("#d9ecf8", "#0072b2", 0.8)
-CLASS_NODE = Look(INK, INK, 1, "white")
-CROWD = 45  # nodes
+PLAIN = Look("#f3f5f7", "#8b949e")
+MARKED = Look(RED, RED, "bold")
+COOL = Look("#d9ecf8", BLUE)
+CLASS_NODE = Look(INK, INK, "bold")
+RADIUS = 4.5
+MOST_NODES = 120
 MOST_LINES = 14
 
 
-def graph(nodes: dict[str, Look], edges: pd.DataFrame, *, directed: bool = True) -> str:
+def graph(
+    nodes: dict[str, Look], edges: pd.DataFrame, *, directed: bool = True, ax: Axes | None = None
+) -> Sheet:
     """`edges` has source and target, and may have a `strength` from 0 to 1. Those among `nodes` are drawn."""
     edges = edges[edges["source"].isin(nodes) & edges["target"].isin(nodes)]
-    labels, looks = [short(name, 12 if len(nodes) > CROWD else 20) for name in nodes], list(nodes.values())
-    radii = np.array([(max(text_width(label) / 2 + 6, 17), 10) for label in labels])
     pairs = np.column_stack([pd.Index(nodes).get_indexer(edges[end]) for end in ("source", "target")])
-    # The widest label may come close to a neighbour; the usual one leaves room for arrows.
-    gaps = [17, 15] if len(nodes) > CROWD else [30, 24]
-    cell = np.maximum(2 * np.median(radii, axis=0) + gaps, 2 * radii.max(axis=0) + 8)
-    places = place_nodes(len(nodes), pairs, cell, widest=WIDTH)
-    routes = [route_edge(places, source, target, radii) for source, target in pairs]
-    drawn = np.vstack([places - radii, places + radii, *routes])
-    shift = 6 - drawn.min(axis=0)
-    sheet = Sheet(*(np.ptp(drawn, axis=0) + 12))
+    labels, looks = [short(name, 32) for name in nodes], list(nodes.values())
+    places = ring(len(nodes), pairs)
+    centre = np.abs(places).max(axis=0) + np.array([1.15 * widest(labels) + 16, 12])
+    sheet = Sheet(*(2 * centre), ax)
 
+    routes = [chord(places[source], places[target]) + centre for source, target in pairs]
     central = [CLASS_NODE in (looks[source], looks[target]) for source, target in pairs]
-    colours = [RED if each else "#8b949e" for each in central]
-    widths = 0.3 + 1.2 * edges["strength"].to_numpy() ** 2 if "strength" in edges else 0.7
-    sheet.add(
-        LineCollection([route + shift for route in routes], colors=colours, linewidths=widths, zorder=1)
-    )
+    colours = [RED if each else "#6f7984" for each in central]
+    widths = 0.4 + 1.6 * edges["strength"].to_numpy() ** 2 if "strength" in edges else 0.7
+    sheet.add(LineCollection(routes, colors=colours, linewidths=widths, zorder=1))
     if directed:
-        heads = [_arrowhead(route) + shift for route in routes]
-        sheet.add(PolyCollection(heads, facecolors=colours, linewidths=0, zorder=1))
-    turn = np.linspace(0, 2 * np.pi, 36, endpoint=False)
-    rims = (places + shift)[:, None] + radii[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
-    sheet.add(
-        PolyCollection(
-            list(rims),
-            facecolors=[look.fill for look in looks],
-            edgecolors=[look.rim for look in looks],
-            linewidths=[look.rim_width for look in looks],
-            zorder=2,
-        )
-    )
-    for (x, y), label, look in zip(places + shift, labels, looks, strict=True):
-        sheet.text(x, y + 0.5, label, ha="center", color=look.ink)
-    return sheet.svg()
+        sheet.add(PolyCollection(list(map(_arrowhead, routes)), facecolors=colours, linewidths=0, zorder=1))
+    for look in dict.fromkeys(looks):
+        dots = (places + centre)[[each == look for each in looks]]
+        sheet.line(*dots.T, linestyle="", marker="o", markersize=2 * RADIUS, color=look.fill, mec=look.rim)
+    for (x, y), side, label, look in zip(places + centre, np.sign(places[:, 0]), labels, looks, strict=True):
+        sheet.text(x + 9 * side, y + 0.5, label, ha="left" if side > 0 else "right", weight=look.weight)
+    return sheet
+
+
+def class_network(arcs: pd.DataFrame, names: Sequence[str] = (), ax: Axes | None = None) -> Sheet:
+    """The nodes in `names` and `arcs`, the class's neighbours first and marked."""
+    ends = arcs[["source", "target"]].to_numpy()
+    near = list(ends[(ends == EFFECT).any(axis=1)].ravel())
+    others = [name for name in dict.fromkeys([*near, *names, *ends.ravel()]) if name != EFFECT]
+    nodes = {name: MARKED if name in near else PLAIN for name in others[:MOST_NODES]}
+    return graph({EFFECT: CLASS_NODE} | nodes, arcs, ax=ax)
+
+
+def ring(count: int, pairs: np.ndarray) -> np.ndarray:
+    """Nodes x 2: places on two facing arcs around (0, 0), with neighbours close.
+
+    Every edge then runs inside the ring and every label outside it, so nothing lies behind a node.
+    """
+    import networkx as nx  # only the process that draws a graph pays for it
+
+    links = nx.empty_graph(count)
+    links.add_edges_from(pairs.tolist())
+    order = list(nx.dfs_preorder_nodes(links))
+    rows = -(-count // 2)
+    y = (np.arange(rows) - (rows - 1) / 2) * np.clip(260 / rows, LINE + 2, 64)
+    x = np.clip(9 * rows, 90, 230) * np.sqrt(1 - 0.6 * (y / max(y[-1], 1)) ** 2)
+    return np.column_stack([np.r_[-x, x], np.r_[y, y[::-1]]])[np.argsort(order)]
+
+
+def chord(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Points from rim to rim. The curve leaves and meets the ring level, and so clears the next nodes."""
+    ends = np.array([start, end])
+    inwards = -np.sign(ends * [1, 0])
+    ends = ends + inwards * RADIUS
+    # Far enough to clear the ring where it narrows.
+    reach = np.minimum(np.abs(ends[:, :1]), 14 + 0.9 * np.abs(end - start).max())
+    first, second = ends + inwards * reach
+    along = np.linspace(0, 1, 17)[:, None]
+    back = 1 - along
+    return back**3 * ends[0] + 3 * back**2 * along * first + 3 * back * along**2 * second + along**3 * ends[1]
 
 
 def _arrowhead(route: np.ndarray) -> np.ndarray:
-    heading = route[-1] - route[-2]
-    heading = heading / max(np.hypot(*heading), 1e-9)
+    """On the way, since at a node many edges meet and a head there could belong to any."""
+    before, tip, after = route[9:12]
+    heading = (after - before) / max(np.hypot(*(after - before)), 1e-9)
     side = 2.8 * heading[::-1] * [1, -1]
-    return route[-1] + np.array([heading, side - 6 * heading, -side - 6 * heading])
+    return tip + np.array([4 * heading, side - 3 * heading, -side - 3 * heading])
 
 
-def search_progress(scores: pd.DataFrame, title: str) -> str:
+def search_progress(scores: pd.DataFrame, title: str) -> Sheet:
     """From numbers of networks x voters."""
     shown = scores.iloc[:, :MOST_LINES]
     entries = {f"voter {voter}": line_style(number) for number, voter in enumerate(shown)}
@@ -95,10 +120,10 @@ def search_progress(scores: pd.DataFrame, title: str) -> str:
     for values, style in zip(shown.to_numpy().T, entries.values(), strict=True):
         axes.plot(shown.index.to_numpy(), values, **style, marker="o" if len(shown) == 1 else "")
     sheet.legend(498, 12, entries)
-    return sheet.svg()
+    return sheet
 
 
-def decision_tree(tree: DecisionTree, modules: Sequence[str], class_names: Sequence[str]) -> str:
+def decision_tree(tree: Any, modules: Sequence[str], class_names: Sequence[str]) -> Sheet:
     texts, places = {}, {}
 
     def visit(node: int, depth: int, leaves: int) -> int:
@@ -129,4 +154,4 @@ def decision_tree(tree: DecisionTree, modules: Sequence[str], class_names: Seque
             sheet.text(
                 ends[:, 0].mean(), ends[:, 1].mean(), answer, ha="center", bbox={"color": "white", "pad": 1}
             )
-    return sheet.svg()
+    return sheet

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from eigenvote.report.figures.heatmaps import REACH
-from eigenvote.report.figures.sheet import DIVERGING, GREY, WIDTH, colour, short, widest
+from eigenvote.report.figures.sheet import DIVERGING, GREY, colour, short, widest
 from eigenvote.report.templating import TEMPLATES
 
 SHADES = 31
@@ -53,22 +53,4 @@ def gene_heatmap(
         left=8 + 7 * max(len(short(gene, 16)) for gene in genes),
         width=width,
         room=round(widest(labels)) + 30,
-    )
-
-
-def confusion_matrices(counts: dict[str, np.ndarray], class_names: Sequence[str]) -> str:
-    """Side by side under their titles. Class names stand upright where they are wider than a cell."""
-    labels, titles = [short(name, 20) for name in class_names], [short(title, 32) for title in counts]
-    name_room, cell = round(widest(labels)) + 6, 48 if len(labels) < 4 else 36
-    upright = name_room > cell
-    across = name_room + 40 + round(max(cell * len(labels), 1.15 * widest(titles)))
-    return TEMPLATES.get_template("confusion.svg").render(
-        matrices=list(zip(titles, [matrix.tolist() for matrix in counts.values()], strict=True)),
-        labels=labels,
-        left=name_room + 18,
-        cell=cell,
-        upright=upright,
-        foot=name_room if upright else 14,
-        across=across,
-        columns=min(len(counts), max(WIDTH // across, 1)),
     )

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
 from eigenvote.modules.eigengenes import module_name
@@ -16,6 +17,7 @@ from eigenvote.report.figures.sheet import (
     LINE,
     RED,
     WIDTH,
+    Legend,
     Sheet,
     legend_width,
     line_style,
@@ -28,7 +30,7 @@ from eigenvote.report.figures.sheet import (
 NO_EVIDENCE, STRONG_EVIDENCE = 2, 10  # Zsummary
 
 
-def power_curve(fits: pd.DataFrame, power: float) -> str:
+def power_curve(fits: pd.DataFrame, power: float) -> Sheet:
     sheet = Sheet(WIDTH, 205)
     fit = sheet.panel(55, 12, 315, 150, x="Soft power", y="Scale-free fit (R²)")
     links = sheet.panel(455, 12, 315, 150, x="Soft power", y="Mean connectivity (log10)")
@@ -41,7 +43,7 @@ def power_curve(fits: pd.DataFrame, power: float) -> str:
     for axes in (fit, links):
         axes.axvline(power, color=RED, linewidth=1)
         axes.set_xticks([1, 5, 10, 15, 20])
-    return sheet.svg()
+    return sheet
 
 
 def tree_lines(
@@ -67,7 +69,7 @@ def tree_lines(
     return np.array(places[:count], int), x.ravel(), heights.ravel()
 
 
-def dendrogram(places: np.ndarray, x: np.ndarray, heights: np.ndarray, labels: np.ndarray) -> str:
+def dendrogram(places: np.ndarray, x: np.ndarray, heights: np.ndarray, labels: np.ndarray) -> Sheet:
     """`labels` are the leaves' modules. A module's name stands under its middle gene, where there is room."""
     left, width, rows = 55, WIDTH - 80, 3
     sheet = Sheet(WIDTH, 222 + rows * LINE)
@@ -91,38 +93,37 @@ def dendrogram(places: np.ndarray, x: np.ndarray, heights: np.ndarray, labels: n
                 sheet.line([middle] * 2, [213, 217], color=INK, linewidth=0.6)
                 sheet.text(middle, 224 + row * LINE, module_name(module), ha="center")
                 break
-    return sheet.svg()
+    return sheet
 
 
-def module_sizes(sizes: np.ndarray) -> str:
-    sheet = Sheet(min(WIDTH, 250 + 22 * len(sizes)), 165)
-    axes = sheet.panel(55, 10, sheet.width - 70, 115, x="Module", y="Genes")
-    edges = np.arange(1, len(sizes) + 1).repeat(2) + np.tile([-0.4, 0.4], len(sizes))
-    axes.stairs(np.column_stack([sizes, 0 * sizes]).ravel()[:-1], edges, fill=True, color=BLUE)
-    step = 1 if len(sizes) <= 15 else 5 * -(-len(sizes) // 75)
-    axes.set(xticks=sorted({1, *range(step, len(sizes) + 1, step)}), xlim=(0.3, len(sizes) + 0.7))
-    return sheet.svg()
+def draw_preservation(ax: Axes, preservation: pd.DataFrame) -> Legend:
+    """From preservation.tsv, with the modules' names in place of their numbers."""
+    table = preservation.pivot(index="module", columns="cohort", values="z_summary")
+    scores = table.reindex(preservation["module"].unique(), columns=preservation["cohort"].unique())
+    legend = {short(name): mark_style(number) for number, name in enumerate(scores)}
+    for number, values in enumerate(scores.to_numpy(float).T):
+        ax.plot(values, **mark_style(number), markersize=6)
+    for level, dashes in ((NO_EVIDENCE, ":"), (STRONG_EVIDENCE, "--")):
+        ax.axhline(level, color=INK, linestyle=dashes, linewidth=0.7)
+    ax.set(xticks=[], xlim=(-0.5, len(scores) - 0.5), ylabel="Zsummary")
+    # Texts cost a fraction of what ticks do.
+    for place, name in enumerate(scores.index):
+        ax.text(
+            place, -0.03, short(name), transform=ax.get_xaxis_transform(), rotation=90, ha="center", va="top"
+        )
+    return legend
 
 
-def preservation(scores: pd.DataFrame) -> str:
-    """From Zsummary as modules x cohorts."""
-    names, cohorts = list(map(short, scores.index)), list(map(short, scores.columns))
+def preservation(table: pd.DataFrame) -> Sheet:
+    names, cohorts = (list(map(short, table[name].unique())) for name in ("module", "cohort"))
     room = legend_width(cohorts)
     width = max(min(WIDTH - 70 - room, 40 * len(names)), 200, 11 * len(names))
     sheet = Sheet(width + 70 + room, max(175 + widest(names), 20 + LINE * len(cohorts)))
-    axes = sheet.panel(55, 10, width, 150, y="Zsummary")
-    for number, values in enumerate(scores.to_numpy(float).T):
-        axes.plot(values, **mark_style(number), markersize=6)
-    for level, dashes in ((NO_EVIDENCE, ":"), (STRONG_EVIDENCE, "--")):
-        axes.axhline(level, color=INK, linestyle=dashes, linewidth=0.7)
-    axes.set(xticks=[], xlim=(-0.5, len(names) - 0.5))
-    for place, name in enumerate(names):
-        sheet.text(55 + width * (place + 0.5) / len(names), 165, name, rotation=90, ha="center", va="top")
-    sheet.legend(width + 65, 10, {name: mark_style(number) for number, name in enumerate(cohorts)})
-    return sheet.svg()
+    sheet.legend(width + 65, 10, draw_preservation(sheet.panel(55, 10, width, 150), table))
+    return sheet
 
 
-def stability(overlaps: pd.DataFrame) -> str:
+def stability(overlaps: pd.DataFrame) -> Sheet:
     """From shares of the genes x modules."""
     sheet = Sheet(560, 205)
     axes = sheet.panel(55, 12, 380, 150, x="Genes used (%)", y="Genes that stay together (%)")
@@ -135,4 +136,4 @@ def stability(overlaps: pd.DataFrame) -> str:
     axes.plot(shares, 100 * overlaps.median(axis=1).to_numpy(), **entries["median"])
     axes.set(xlim=(100, shares.min() - 1), ylim=(-3, 103))
     sheet.legend(450, 12, entries)
-    return sheet.svg()
+    return sheet

@@ -1,18 +1,22 @@
 """How well the classifiers do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
+from eigenvote.report.cells import heading
 from eigenvote.report.figures.sheet import (
     BLUE,
     GREY,
+    GUIDE,
     INK,
     LINE,
     RED,
     WIDTH,
+    Legend,
     Sheet,
     legend_width,
     line_style,
@@ -20,7 +24,7 @@ from eigenvote.report.figures.sheet import (
     widest,
 )
 
-GUIDE: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 0.8}
+MOST_COLOURS = 6  # classifiers in one panel
 OTHERS: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "zorder": 1}
 CURVES = {
     "roc": ("ROC", "False positive rate", "True positive rate"),
@@ -29,66 +33,81 @@ CURVES = {
 }
 
 
-def intervals(metrics: pd.DataFrame, main: str) -> str:
-    """Accuracy and AUC with their intervals, a row for each classifier of each cohort."""
-    rows: list[int] = []
-    labels = []
-    for cohort, part in metrics.groupby("cohort", sort=False):
-        labels.append((short(cohort), "bold"))
-        rows += range(len(labels), len(labels) + len(part))
-        labels += [(name, "normal") for name in part["classifier"]]
-    left, height = 1.15 * widest([label for label, _ in labels]) + 14, LINE * len(labels)
+def draw_intervals(ax: Axes, metrics: pd.DataFrame, measure: str, main: str, *, named: bool = True) -> None:
+    """From metrics.tsv: a measure with its interval, in a row for each classifier under each cohort."""
+    metrics = pd.concat(part for _, part in metrics.groupby("cohort", sort=False))
+    y = np.arange(len(metrics)) + pd.factorize(metrics["cohort"])[0] + 1
+    leading = (metrics["classifier"] == main).to_numpy()
+    middle, low, high = (metrics[measure + end].to_numpy() for end in ("", "_low", "_high"))
+    ax.hlines(y, low, high, colors=[RED if each else BLUE for each in leading], linewidth=1.2)
+    ax.plot(middle[leading], y[leading], "D", color=RED, markersize=5)
+    ax.plot(middle[~leading], y[~leading], "o", color=BLUE, markersize=4)
+    if measure == "accuracy":
+        ax.vlines(metrics["majority_rate"].to_numpy(), y - 0.5, y + 0.5, colors=INK, linewidth=0.8)
+    ax.set(ylim=(y[-1] + 0.5, -0.5), yticks=[], xlabel=heading(measure))
+    ax.grid(axis="x", color="#e6e8eb")
+    ax.set_xlim(right=min(ax.get_xlim()[1], 1.003))
+    if named:
+        first = ~metrics["cohort"].duplicated().to_numpy()
+        name_rows(ax, y, metrics["classifier"])
+        name_rows(ax, y[first] - 1, metrics["cohort"][first], weight="bold")
+
+
+def name_rows(ax: Axes, rows: Iterable[float], names: Iterable[str], **style: Any) -> None:
+    """In place of ticks, which cost several times as much."""
+    for row, name in zip(rows, names, strict=True):
+        ax.text(-0.02, row, short(name), transform=ax.get_yaxis_transform(), ha="right", va="center", **style)
+
+
+def intervals(metrics: pd.DataFrame, main: str, measures: Sequence[str] = ("accuracy", "auc")) -> Sheet:
+    labels = [*map(short, metrics["cohort"].unique()), *metrics["classifier"]]
+    left, height = 1.15 * widest(labels) + 18, LINE * len(labels)
     width = (WIDTH - left - 50) / 2
     sheet = Sheet(WIDTH, height + 48)
-    for row, (label, weight) in enumerate(labels):
-        sheet.text(left - 8, 8 + LINE * (row + 0.5), label, ha="right", weight=weight)
-    y, leading = np.array(rows), (metrics["classifier"] == main).to_numpy()
-    for number, (name, title) in enumerate({"accuracy": "Accuracy", "auc": "AUC"}.items()):
-        axes = sheet.panel(left + number * (width + 35), 8, width, height, x=title)
-        middle, low, high = (metrics[name + end].to_numpy() for end in ("", "_low", "_high"))
-        axes.hlines(y, low, high, colors=[RED if each else BLUE for each in leading], linewidth=1.2)
-        axes.plot(middle[leading], y[leading], "D", color=RED, markersize=5)
-        axes.plot(middle[~leading], y[~leading], "o", color=BLUE)
-        if name == "accuracy":
-            axes.vlines(metrics["majority_rate"].to_numpy(), y - 0.5, y + 0.5, colors=INK, linewidth=0.8)
-        axes.set(ylim=(len(labels) - 0.5, -0.5), yticks=[])
-        axes.set_xlim(right=1.003)
-        axes.grid(axis="x", color="#e6e8eb")
-    return sheet.svg()
+    for number, measure in enumerate(measures):
+        ax = sheet.panel(left + number * (width + 35), 8, width, height)
+        draw_intervals(ax, metrics, measure, main, named=number == 0)
+    return sheet
 
 
-def curves(points: pd.DataFrame, by: str, featured: Sequence[str]) -> str:
-    """A panel for each `curve`, and a line for each value of the column `by`. Those not featured are grey."""
+def draw_curve(ax: Axes, points: pd.DataFrame, kind: str, featured: Sequence[str]) -> Legend:
+    """From `curve_table`: one kind of curve, a line for each name. Those not featured are grey."""
+    title, x, y = CURVES[kind]
     styles = {name: line_style(number) for number, name in enumerate(featured)}
+    lines = points.groupby(["curve", points.columns[2]], sort=False).indices
     values = points[["x", "y"]].to_numpy()
-    lines = points.groupby(["curve", by], sort=False).indices
-    entries = {
-        f"{short(name)}, AUC {np.trapezoid(*values[lines['roc', name]].T[::-1]):.3f}": style
-        for name, style in styles.items()
-        if ("roc", name) in lines
-    }
-    if not points[by].isin(featured).all():
-        entries["others"] = OTHERS
-    side = 150
-    sheet = Sheet(3 * (side + 58) + 8 + legend_width(list(entries)), max(side + 62, 30 + LINE * len(entries)))
-    panels = {}
-    for number, (kind, (title, x, y)) in enumerate(CURVES.items()):
-        panels[kind] = axes = sheet.panel(52 + number * (side + 58), 22, side, side, x=x, y=y)
-        sheet.text(52 + number * (side + 58), 10, title, weight="bold")
-        axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        if kind != "precision_recall":
-            axes.plot([0, 1], [0, 1], **GUIDE)
-    for (kind, name), rows in lines.items():
+    if kind != "precision_recall":
+        ax.plot([0, 1], [0, 1], **GUIDE)
+    legend = {}
+    for name in (name for curve, name in lines if curve == kind):
         style = styles[name] | {"zorder": 4 if name == featured[0] else 3} if name in styles else OTHERS
+        area = f", AUC {np.trapezoid(*values[lines['roc', name]].T[::-1]):.3f}" * (kind == "roc")
+        label = short(name) + area if name in styles else "others"
         if kind == "calibration" and name in styles:
-            panels[kind].plot(*values[rows].T, **style, marker="o", markersize=3)
+            ax.plot(*values[lines[kind, name]].T, **style, marker="o", markersize=3, label=label)
         elif kind != "calibration":
-            panels[kind].plot(*values[rows].T, **style, drawstyle="default" if kind == "roc" else "steps-pre")
-    sheet.legend(3 * (side + 58) + 6, 22, entries)
-    return sheet.svg()
+            steps = "default" if kind == "roc" else "steps-pre"
+            ax.plot(*values[lines[kind, name]].T, **style, drawstyle=steps, label=label)
+        else:
+            continue
+        legend[label] = style
+    ax.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1], xlabel=x, ylabel=y)
+    ax.set_title(f"{title}: {short(points['cohort'].iloc[0], 20)}", y=1, fontweight="bold", fontsize="medium")
+    return legend
 
 
-def panel_sizes(sizes: pd.DataFrame, chosen: int) -> str:
+def curves(points: pd.DataFrame, featured: Sequence[str]) -> Sheet:
+    side, room = 150, legend_width([f"{short(name)}, AUC 0.000" for name in featured])
+    sheet = Sheet(3 * (side + 58) + 8 + room, max(side + 62, 43 + LINE * len(featured)))
+    legends = [
+        draw_curve(sheet.panel(52 + number * (side + 58), 22, side, side), points, kind, featured)
+        for number, kind in enumerate(CURVES)
+    ]
+    sheet.legend(3 * (side + 58) + 6, 22, legends[0])
+    return sheet
+
+
+def panel_sizes(sizes: pd.DataFrame, chosen: int) -> Sheet:
     """Accuracy and AUC against the number of genes, a line for each cohort."""
     cohorts = sizes.groupby("cohort", sort=False)
     dotted: dict[str, Any] = {"marker": "o"}
@@ -102,4 +121,4 @@ def panel_sizes(sizes: pd.DataFrame, chosen: int) -> str:
         axes.axvline(np.log(chosen), **GUIDE)
         axes.set_xticks(np.log(ticks), list(map(str, ticks)))
     sheet.legend(648, 12, entries)
-    return sheet.svg()
+    return sheet

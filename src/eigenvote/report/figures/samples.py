@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
-from eigenvote.report.figures.sheet import INK, LINE, Sheet, legend_width, mark_style, short
+from eigenvote.report.figures.sheet import INK, LINE, Legend, Sheet, legend_width, mark_style, short
 
 SIDE = 205
 MOST_GROUPS = 14
@@ -18,26 +19,33 @@ OUTLIER: dict[str, Any] = {
 }
 
 
-def sample_space(quality: pd.DataFrame, groupings: dict[str, pd.Series]) -> str:
+def sample_space(quality: pd.DataFrame, groupings: dict[str, pd.Series]) -> Sheet:
     """A panel of the same points for each way of grouping them. A sample without a group is left out."""
     groups = {title: _largest(grouping) for title, grouping in groupings.items()}
     room = max(legend_width([*map(short, each.dropna().unique()), "outlier"]) for each in groups.values())
     across, down = SIDE + 65 + room, max(SIDE, LINE * (MOST_GROUPS + 1)) + 62
     sheet = Sheet(across * min(len(groups), 2), down * -(-len(groups) // 2))
-    points, outliers = quality[["pc1", "pc2"]].to_numpy(), quality["outlier"].to_numpy()
     for number, (title, grouping) in enumerate(groups.items()):
         left, top = 52 + across * (number % 2), 22 + down * (number // 2)
-        axes = sheet.panel(left, top, SIDE, SIDE, x="PC1 of the eigengenes", y="PC2")
         sheet.text(left, top - 12, f"By {short(title)}", weight="bold")
-        entries = {}
-        for code, name in enumerate(grouping.dropna().unique()):
-            entries[short(name)] = mark_style(code)
-            axes.plot(*points[grouping.index[grouping == name]].T, **mark_style(code), alpha=0.7)
-        if (ringed := outliers & grouping.sort_index().notna().to_numpy()).any():
-            entries["outlier"] = OUTLIER
-            axes.plot(*points[ringed].T, **OUTLIER)
-        sheet.legend(left + SIDE + 8, top, entries)
-    return sheet.svg()
+        sheet.legend(
+            left + SIDE + 8, top, draw_samples(sheet.panel(left, top, SIDE, SIDE), quality, grouping)
+        )
+    return sheet
+
+
+def draw_samples(ax: Axes, quality: pd.DataFrame, grouping: pd.Series) -> Legend:
+    """`grouping` has the index of `quality`, in the order in which the groups take their colours."""
+    legend, grouping = {}, _largest(grouping).dropna()
+    points = quality.loc[grouping.index]
+    for code, (name, rows) in enumerate(points.groupby(grouping, sort=False)):
+        legend[short(name)] = mark_style(code)
+        ax.plot(*rows[["pc1", "pc2"]].to_numpy().T, **mark_style(code), markersize=4, alpha=0.7)
+    if points["outlier"].any():
+        legend["outlier"] = OUTLIER
+        ax.plot(*points.loc[points["outlier"], ["pc1", "pc2"]].to_numpy().T, **OUTLIER)
+    ax.set(xlabel="PC1 of the eigengenes", ylabel="PC2")
+    return legend
 
 
 def _largest(grouping: pd.Series) -> pd.Series:

@@ -3,12 +3,13 @@
 Room for labels is measured beforehand. That keeps them apart, and costs far less than a layout engine.
 """
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
 from io import StringIO
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import colormaps, rc_context
@@ -16,10 +17,9 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import findfont, get_font
 from matplotlib.lines import Line2D
-from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
 
 # Okabe and Ito's colours, which stay apart under every common colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -27,6 +27,8 @@ BLUE, RED, GREEN = COLOURS[:3]
 GREY, INK = "#b4b9bf", "#1c2530"
 MARKS, DASHES = "o^sDv", ("-", "--", "-.", ":")
 DIVERGING = colormaps["RdBu_r"].with_extremes(bad="#cccccc")
+
+Legend = dict[str, dict[str, Any]]  # each entry's label and line style
 
 FONT_SIZE, LINE = 9, 13
 WIDTH = 780
@@ -55,6 +57,9 @@ def drawing_style() -> Iterator[None]:
         yield
 
 
+GUIDE: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 0.8}
+
+
 def colour(number: int) -> str:
     return COLOURS[number % len(COLOURS)]
 
@@ -78,9 +83,20 @@ def short(name: object, most: int = 26) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
 
 
-@cache
 def text_width(text: str) -> float:
-    return text_to_path.get_text_width_height_descent(text, FontProperties(), ismath=False)[0]
+    """In the widest of the fonts that may draw it."""
+    return sum(map(_letter_width, text))
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    font = get_font(findfont("DejaVu Sans"))
+    font.set_size(FONT_SIZE, 72)
+    return (
+        font.load_char(ord(letter)).linearHoriAdvance / 65536
+        if font.get_char_index(ord(letter))
+        else FONT_SIZE
+    )
 
 
 def widest(labels: Sequence[str]) -> float:
@@ -88,52 +104,64 @@ def widest(labels: Sequence[str]) -> float:
 
 
 class Sheet:
-    def __init__(self, width: float, height: float) -> None:
-        self.width, self.height = width, height
-        self.figure = Figure((width / 72, height / 72), dpi=72)
-        self.points = (
-            Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
-        )
+    """A figure of its own, or else the inside of `ax`, shrunk to fit."""
+
+    def __init__(self, width: float, height: float, ax: Axes | None = None) -> None:
+        self.width, self.height, self.font_size = width, height, float(FONT_SIZE)
+        self.parent: Any = ax
+        if ax is None:
+            self.parent = self.figure = Figure((width / 72, height / 72), dpi=72, layout="none")
+            self.points: Transform = (
+                Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
+            )
+            return
+        self.figure = cast(Figure, ax.get_figure(root=True))
+        room = ax.get_window_extent().size * 72 / self.figure.dpi
+        self.font_size *= min(room[0] / width, room[1] / height, 1.3)
+        ax.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
+        ax.set_axis_off()
+        self.points = ax.transData
 
     def panel(
         self, left: float, top: float, width: float, height: float, *, x: str = "", y: str = ""
     ) -> Axes:
         """Axes with their titles. They need 50 points on their left and 36 below."""
-        axes = self.figure.add_axes(self._box(left, top, width, height))
+        axes = self.figure.add_axes(self._box(left, top, width, height), xlabel=x, ylabel=y)
         axes.set_title("", y=1)  # spares the search for a place above the ticks
         axes.locator_params(nbins=5)
-        axes.xaxis.set_label_coords(0, 0)
-        axes.yaxis.set_label_coords(0, 0)
-        self.text(left + width / 2, top + height + 27, x, ha="center")
-        self.text(left - 41, top + height / 2, y, ha="center", rotation=90)
+        inches = self.figure.dpi_scale_trans
+        axes.xaxis.set_label_coords(0.5, 0, axes.transAxes + ScaledTranslation(0, -22 / 72, inches))
+        axes.yaxis.set_label_coords(0, 0.5, axes.transAxes + ScaledTranslation(-36 / 72, 0, inches))
         return axes
 
     def text(self, x: float, y: float, text: str, *, va: str = "center", **style: Any) -> None:
-        self.figure.text(x, y, text, transform=self.points, va=va, **style)
+        self.parent.text(x, y, text, transform=self.points, va=va, size=self.font_size, **style)
 
     def line(self, x: Any, y: Any, **style: Any) -> None:
         self.add(Line2D(x, y, **style))
 
     def add(self, artist: Any) -> None:
         artist.set_transform(self.points)
-        self.figure.add_artist(artist)
+        artist.set_clip_on(False)
+        self.parent.add_artist(artist)
 
     def image(self, box: tuple[float, float, float, float], pixels: np.ndarray) -> None:
         """Rows x columns x RGBA bytes, stretched over left, top, width and height without smoothing."""
         left, top, width, height = box
-        self._canvas.imshow(
-            pixels, extent=(left, left + width, top + height, top), aspect="auto", interpolation="none"
-        )
+        extent = (left, left + width, top + height, top)
+        self._canvas.imshow(pixels, extent=extent, aspect=self._canvas.get_aspect(), interpolation="none")
 
     @cached_property
     def _canvas(self) -> Axes:
         """Bare axes over the whole sheet: only axes can hand an image to the SVG pixel for pixel."""
+        if isinstance(self.parent, Axes):
+            return self.parent
         axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0), zorder=-1)
         axes.set_title("", y=1)
         axes.set_axis_off()
         return axes
 
-    def legend(self, left: float, top: float, entries: dict[str, dict[str, Any]]) -> None:
+    def legend(self, left: float, top: float, entries: Legend) -> None:
         """A line for each entry. It needs `legend_width` points."""
         for row, (label, style) in enumerate(entries.items()):
             y = top + LINE * (row + 0.5)
@@ -152,7 +180,9 @@ class Sheet:
         FigureCanvasSVG(self.figure).print_svg(
             text, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
         )
-        return text.getvalue()
+        # Without indents, and with places to a hundredth of a point, the file is a third smaller.
+        compact = re.sub(r" ?\n *", "\n", text.getvalue())
+        return re.sub(r"<(?:path d|use) ?[^>]*", lambda tag: re.sub(r"(\.\d\d)\d+", r"\1", tag[0]), compact)
 
     def _box(self, left: float, top: float, width: float, height: float) -> tuple[float, float, float, float]:
         return left / self.width, 1 - (top + height) / self.height, width / self.width, height / self.height

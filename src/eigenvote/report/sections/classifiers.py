@@ -1,6 +1,7 @@
 """Every classifier on every cohort."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,21 +9,20 @@ import pandas as pd
 
 from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.errors import listing
-from eigenvote.evaluation.curves import calibration_curve, precision_recall_curve, roc_curve
-from eigenvote.evaluation.metrics import METRICS, confusion
-from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN, judged
+from eigenvote.evaluation.curves import curve_table
+from eigenvote.evaluation.metrics import METRICS
+from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
 from eigenvote.model.panel import SIZES
 from eigenvote.report.blocks import Block, Figure, Heading, Paragraph, Table
 from eigenvote.report.figures import performance as draw
 from eigenvote.report.figures.graphs import decision_tree
-from eigenvote.report.figures.miniatures import confusion_matrices
+from eigenvote.report.figures.heatmaps import confusion_matrices
 from eigenvote.report.run import Run
 from eigenvote.report.sections.comparisons import gene_classifiers, paired_tests, published
 from eigenvote.settings.schema import BASELINE, NETWORK
 
 DESCRIPTIONS = {name: LEARNERS[name].description for name in (NETWORK, BASELINE, *LEARNERS)}
-CURVES = {"roc": roc_curve, "precision_recall": precision_recall_curve, "calibration": calibration_curve}
-IN_COLOUR = 6
+IN_COLOUR = 3  # the main classifier, the baseline and the next
 
 
 def classifiers_section(run: Run) -> Iterator[Block]:
@@ -54,22 +54,26 @@ def _metrics(run: Run) -> Iterator[Block]:
     yield Paragraph(f"{tests}{folds}Figures for train are optimistic. {averages}")
     metrics = run.tables["metrics"]
     bounded = [name + end for name in METRICS for end in ("", "_low", "_high")]
-    table = pd.concat([metrics[metrics["cohort"] == name] for name in [*run.unseen, TRAIN]])
-    table = marking_training(table)[["cohort", "classifier", "n", *bounded, "brier", "majority_rate"]]
+    table = _unseen_first(run, metrics)[["cohort", "classifier", "n", *bounded, "brier", "majority_rate"]]
     yield Figure(
         "performance",
         "Accuracy and AUC of every classifier",
         f"Lines are 95% confidence intervals, and diamonds mark {run.model.main}. The upright black line is "
         "the accuracy of always calling the commonest class. Overlapping intervals may still differ: see "
         "the paired tests. In the table, a lower Brier score means better probabilities.",
-        draw.intervals(table[table["cohort"].isin(run.unseen)] if run.unseen else table, run.model.main),
-        table,
+        partial(
+            draw.intervals, table[table["cohort"].isin(run.unseen)] if run.unseen else table, run.model.main
+        ),
+        metrics,
         open_table=True,
+        shown=table,
     )
     machines = table[table["classifier"].str.startswith("svm_")]
     if len(machines):
         columns = ["cohort", "classifier", "accuracy", "precision", "recall"]
-        yield Table("Support vector machines (Agrahari's Table 3)", machines[columns], folded=True)
+        rows = metrics.loc[machines.index.sort_values()]
+        title = "Support vector machines (Agrahari's Table 3)"
+        yield Table(title, rows, folded=True, file="metrics.tsv", shown=machines[columns])
     rows = [
         (name, DESCRIPTIONS[name], len(each.signature) or "") for name, each in run.model.classifiers.items()
     ]
@@ -80,59 +84,54 @@ def _metrics(run: Run) -> Iterator[Block]:
 
 def _curves(run: Run) -> Iterator[Block]:
     main, two = run.model.main, len(run.class_names) == 2
-    fitted = list(dict.fromkeys([main, *(name for name in DESCRIPTIONS if name in run.model.classifiers)]))
-    by, featured = ("classifier", fitted[:IN_COLOUR]) if two else ("class", list(run.class_names))
+    fitted = list(dict.fromkeys([main, BASELINE, *run.model.classifiers]))
+    calls = run.tables["predictions"].sort_values(
+        "classifier", key=pd.Index(fitted).get_indexer, kind="stable"
+    )
     subject = f"for {run.class_names[1]}" if two else f"of {main} for each class against the rest"
-    figures = []
-    for cohort, truth, predictions in judged({name: run.scores[name] for name in run.unseen}):
-        lines = (
-            [(name, name, 1) for name in fitted]
-            if two
-            else [(name, main, code) for code, name in enumerate(featured)]
+    figures = [
+        Figure(
+            f"curves-{cohort}",
+            f"Curves on {cohort}, {subject}",
+            "A good ROC curve (Agrahari's Figure 4) hugs the top left corner, and a good precision-recall "
+            "curve the top right. Calibration groups samples by their probability: points on the diagonal "
+            "mean that a probability can be taken at its word.",
+            partial(draw.curves, points, list(points.iloc[:, 2].unique()[: IN_COLOUR if two else None])),
+            points,
+            shown=points.drop(columns="cohort"),
         )
-        parts = [
-            pd.DataFrame({"curve": kind, by: label, "x": x, "y": y})
-            for label, name, code in lines
-            if 0 < (truth == code).sum() < len(truth)
-            for kind, curve in CURVES.items()
-            for x, y in [curve(truth == code, predictions[name].probabilities[:, code])]
-        ]
-        if parts:
-            points = pd.concat(parts, ignore_index=True)
-            figures.append(
-                Figure(
-                    f"curves-{cohort}",
-                    f"Curves on {cohort}, {subject}",
-                    "A good ROC curve (Agrahari's Figure 4) hugs the top left corner, and a good "
-                    "precision-recall curve the top right. Calibration groups samples by their "
-                    "probability: points on the diagonal mean that a probability can be taken at its word.",
-                    draw.curves(points, by, featured),
-                    points,
-                )
-            )
+        for cohort in run.unseen
+        if len(points := curve_table(calls[calls["cohort"] == cohort]))
+    ]
     if figures:
         yield Heading("ROC, precision-recall and calibration")
         yield from figures
 
 
 def _mistakes(run: Run) -> Iterator[Block]:
-    main, table = run.model.main, marking_training(run.tables["confusion"])
-    counts = {
-        cohort + " (optimistic)" * (cohort == TRAIN): confusion(truth, predictions[main])
-        for cohort, truth, predictions in judged({name: run.scores[name] for name in run.unseen or [TRAIN]})
-    }
+    main, table = run.model.main, run.tables["confusion"]
+    own = _unseen_first(run, table[table["classifier"] == main])
     yield Heading("Where the mistakes lie")
     yield Figure(
         "confusion",
         f"Confusion matrices of {main}",
         "Rows are true classes and columns are calls, so mistakes lie off the diagonal. Shading is the "
         "share of the row. The table has every classifier.",
-        confusion_matrices(counts, run.class_names),
+        partial(confusion_matrices, own[own["cohort"].isin(run.unseen)] if run.unseen else own),
         table,
+        shown=marking_training(table),
     )
     table = run.tables["class_metrics"]
-    table = table.iloc[np.lexsort((table["cohort"] == TRAIN, table["classifier"] != main))]
-    yield Table("Each class against the rest", marking_training(table), folded=len(run.class_names) == 2)
+    shown = _unseen_first(run, table).sort_values(
+        "classifier", key=lambda names: names != main, kind="stable"
+    )
+    two = len(run.class_names) == 2
+    yield Table("Each class against the rest", table, folded=two, file="class_metrics.tsv", shown=shown)
+
+
+def _unseen_first(run: Run, table: pd.DataFrame) -> pd.DataFrame:
+    places = pd.Index([*run.unseen[::-1]]).get_indexer(table["cohort"])
+    return marking_training(table.iloc[np.argsort(-places, kind="stable")])
 
 
 def _tree(run: Run) -> Iterator[Block]:
@@ -156,7 +155,7 @@ def _tree(run: Run) -> Iterator[Block]:
         "The decision tree on eigengenes",
         "Start at the top and answer each question; eigengenes are in training standard deviations. A blue "
         "leaf gives the call and how many of its training samples are of that class, which is optimistic.",
-        decision_tree(tree, names, run.class_names),
+        partial(decision_tree, tree, names, run.class_names),
         table,
     )
 
@@ -174,8 +173,9 @@ def _panel(run: Run) -> Iterator[Block]:
             "Accuracy against panel size",
             "Genes of least weight were dropped and the network refitted. Where a line starts to fall "
             "towards the left, the panel is too small. The dotted line marks panel.eigenvote.",
-            draw.panel_sizes(sizes, len(genes)),
-            sizes.filter(regex="^(genes|cohort|n|(balanced_)?accuracy.*|auc.*)$").rename(
+            partial(draw.panel_sizes, sizes, len(genes)),
+            sizes,
+            shown=sizes.filter(regex="^(genes|cohort|n|(balanced_)?accuracy.*|auc.*)$").rename(
                 columns={"genes": "size"}
             ),
         )
@@ -185,7 +185,7 @@ def _panel(run: Run) -> Iterator[Block]:
                 "genes, or where the panel needs a reference batch and the cohort is too small to be one.",
                 warns=True,
             )
-    yield Table("The panel's genes", genes, folded=True)
+    yield Table("The panel's genes", genes, folded=True, file="panel_genes.tsv")
 
 
 def _unscored(sizes: pd.DataFrame, chosen: int) -> list[str]:

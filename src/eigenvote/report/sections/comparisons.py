@@ -24,9 +24,11 @@ def paired_tests(run: Run) -> Iterator[Block]:
         yield Heading("Paired tests")
         yield Table(
             f"{run.model.main} against each other classifier",
-            table[["cohort", *table.columns.drop(["cohort", "classifier"])]],
+            table,
             f"A positive difference favours {run.model.main}. McNemar's test compares calls, and DeLong's "
             "AUCs, on the same samples. The p-values are not adjusted; comparisons.tsv has every pair.",
+            file="comparisons.tsv",
+            shown=table[["cohort", *table.columns.drop(["cohort", "classifier"])]],
         )
 
 

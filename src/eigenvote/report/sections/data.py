@@ -1,6 +1,7 @@
 """The cohorts, what was done to them, and their quality."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -93,8 +94,9 @@ def _sample_figure(run: Run) -> Figure:
         "Each point is a sample, on the first two principal components of the training eigengenes. Classes "
         "should part; cohorts and batches should mix. A ring marks a sample more than three interquartile "
         f"ranges beyond its cohort's upper quartile of distances from the centre. {removal(run)}".strip(),
-        sample_space(table, groupings),
-        table.sort_values("distance", ascending=False),
+        partial(sample_space, table, groupings),
+        table,
+        shown=table.sort_values("distance", ascending=False),
     )
 
 

@@ -1,6 +1,7 @@
 """Networks whose nodes are genes: the transcriptional network, and subnetworks of known interactions."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from eigenvote.networks.voter import EFFECT
 from eigenvote.report.blocks import Block, Bullets, Figure, Heading, Paragraph, Table
 from eigenvote.report.cells import counted
-from eigenvote.report.figures.graphs import CLASS_NODE, COOL, MARKED, PLAIN, graph
+from eigenvote.report.figures.graphs import COOL, MARKED, PLAIN, graph
 from eigenvote.report.run import Run
 
 TNC = "tnc"
@@ -22,18 +23,16 @@ def transcriptional_network(run: Run) -> Iterator[Block]:
         return
     arcs, signature = network.arcs, network.signature
     genes = [gene for gene in dict.fromkeys([*signature, *arcs.to_numpy().ravel()]) if gene != EFFECT]
-    nodes = {gene: MARKED if gene in signature else PLAIN for gene in genes[:MOST_GENES]} | {
-        EFFECT: CLASS_NODE
-    }
+    nodes = {gene: MARKED if gene in signature else PLAIN for gene in genes[:MOST_GENES]}
     cut = f" {MOST_GENES} of the table's {len(genes)} genes are drawn." * (len(genes) > MOST_GENES)
     yield Heading("The transcriptional network (tnc)")
     yield Figure(
         "transcriptional_network",
         "The dependence network of genes",
-        "Effect is the class, and an arrow points to a gene whose level depends on its source. The signature "
-        f"is ringed: the {counted(len(signature), 'gene')} that the classifier reads, of {network.passed:,} "
-        f"that passed the Bayes factor filter.{cut}",
-        graph(nodes, arcs.assign(strength=0.8 * (arcs["source"] != EFFECT))),
+        "An arrow points to a gene whose level depends on its source. Orange genes are the signature: the "
+        f"{counted(len(signature), 'gene')} that the classifier reads, of {network.passed:,} that passed the "
+        f"Bayes factor filter. The arrows from the class (Effect) to them are only in the table.{cut}",
+        partial(graph, nodes, arcs),
         arcs,
     )
     table = pd.DataFrame({"rank": range(1, len(signature) + 1), "gene": signature})
@@ -65,7 +64,7 @@ def subnetworks(run: Run) -> Iterator[Block]:
             gene: {"up": MARKED, "down": COOL}.get(states[gene], PLAIN)
             for gene in pd.unique(edges.to_numpy().ravel())
         }
-        colours = f" Ringed orange genes are higher in {run.class_names[-1]}, and blue ones lower." * (
+        colours = f" Orange genes are higher in {run.class_names[-1]}, and blue ones lower." * (
             "state" in genes
         )
         cut = f" These {len(edges)} of {len(selection.edges):,} join the most probable genes." * (
@@ -75,7 +74,7 @@ def subnetworks(run: Run) -> Iterator[Block]:
             "subnetworks",
             "Selected genes that interact",
             f"Each line is a known interaction between two selected genes.{cut}{colours}",
-            graph(nodes, edges, directed=False),
+            partial(graph, nodes, edges, directed=False),
             edges,
         )
     if len(genes):

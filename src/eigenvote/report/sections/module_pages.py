@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from eigenvote.evaluation.hubs import HUBS
 from eigenvote.evaluation.tables import TRAIN
 from eigenvote.modules.guided import MARKERS
-from eigenvote.report.blocks import Block, Figure, Fold, Paragraph, Table
+from eigenvote.report.blocks import Block, Figure, Fold, Genes, Paragraph, Table
 from eigenvote.report.cells import counted, pvalue
 from eigenvote.report.figures.miniatures import box_plots, gene_heatmap
 from eigenvote.report.run import Run
@@ -51,7 +52,7 @@ def module_pages(run: Run) -> Iterator[Block]:
                 f"{name} by class",
                 "Boxes span the middle half of the samples, and whiskers 5% to 95%. Look for the same "
                 "order of classes in every cohort. The gap in training is optimistic.",
-                box_plots(groups, percentiles[:, :, column]),
+                partial(box_plots, groups, percentiles[:, :, column]),
                 pd.DataFrame(described | dict(zip(PERCENTILES, percentiles[:, :, column].T, strict=True))),
             ),
         ]
@@ -65,9 +66,15 @@ def module_pages(run: Run) -> Iterator[Block]:
         if name in gene_sets:
             note = "The best, whether or not they are significant. enrichment.tsv names the shared genes."
             blocks.append(Table(f"Gene sets of {name}", gene_sets[name], note))
+        if name in members and run.modules is not None:
+            genes = members[name].sort_values("kme", key=abs, ascending=False)["gene"].tolist()
+            blocks.append(Genes(f"All {counted(len(genes), 'gene')}, the most central first", name, genes))
         aside = [counted(facts["size"], "gene")] if "size" in facts else []
         aside += [text for key in ("hub_genes", "best_gene_set") if isinstance(text := facts.get(key), str)]
         yield Fold(name, blocks, " · ".join(aside), anchors[name])
+    if run.modules is not None and len(alone := run.modules.labels.index[run.modules.labels == 0]):
+        listed = Genes("Their names", "", alone.tolist())
+        yield Fold("Genes in no module", [listed], counted(len(alone), "gene"), "unassigned")
 
 
 def _distributions(run: Run) -> tuple[list[tuple[str, str, int]], list[int], np.ndarray]:
@@ -113,7 +120,7 @@ def _genes(run: Run, name: str, anchor: str, genes: pd.DataFrame, title: str) ->
         f"{title} of {name}",
         "Columns are training samples, by class and then by eigengene. Red is high and blue low, up to 2.5 "
         "SD. kME is a gene's correlation with the eigengene, and the table's means are in SD.",
-        gene_heatmap(values[order], names, classes[order], run.class_names),
+        partial(gene_heatmap, values[order], names, classes[order], run.class_names),
         pd.DataFrame(genes.to_dict("list") | means),
         open_table=True,
     )

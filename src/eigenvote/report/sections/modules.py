@@ -1,6 +1,7 @@
 """The modules together: how they were found, what they follow, and whether they hold."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,9 @@ from eigenvote.networks.subtypes import SAMPLES_A_SUBTYPE
 from eigenvote.report.blocks import Block, Bullets, Figure, Heading, Paragraph, Table
 from eigenvote.report.cells import counted
 from eigenvote.report.figures import modules as draw
-from eigenvote.report.figures.heatmaps import eigengene_heatmap, labelled_heatmap
+from eigenvote.report.figures.heatmaps import MOST_TRAITS, eigengene_heatmap, labelled_heatmap, trait_heatmap
 from eigenvote.report.run import SIGNIFICANT, Run
 
-MOST_TRAITS = 30
 MARKERS_ARE = (
     "An eigengene named “markers” is no coexpression module: its genes and weights were chosen with the "
     "training labels, so it parts the training samples better than it will part new ones."
@@ -63,7 +63,7 @@ def _heatmap(run: Run) -> Figure:
         "Rows are samples, grouped by class; columns are eigengenes, clustered by likeness. A column that "
         "changes colour between classes tells them apart. The taller its green bar, the smaller its adjusted "
         f"p-value in Welch's test. {OPTIMISTIC}",
-        eigengene_heatmap(values, run.scores[TRAIN].truth, run.class_names, pvalues),
+        partial(eigengene_heatmap, values, run.scores[TRAIN].truth, run.class_names, pvalues),
         values.set_index(
             [values.index.rename("sample"), pd.Index(run.labels(TRAIN), name="class")]
         ).reset_index(),
@@ -83,7 +83,7 @@ def _detection(run: Run, modules: Modules) -> Iterator[Block]:
             "Correlations are raised to a power, which weakens the faint ones. The first power above the "
             f"dashed line is chosen, if any reaches it. The red line marks {modules.power:g}, the power "
             "used.",
-            draw.power_curve(modules.power_fits, modules.power),
+            partial(draw.power_curve, modules.power_fits, modules.power),
             modules.power_fits,
         )
     places, x, heights = draw.tree_lines(modules.linkage, hang=0.03 * np.ptp(modules.linkage[:, 2]))
@@ -94,18 +94,10 @@ def _detection(run: Run, modules: Modules) -> Iterator[Block]:
         "The gene tree",
         "Each leaf is a gene, and deep branches are groups of tightly linked genes. The strip shows each "
         "gene's module; pale grey is unassigned (ME0 in the table). Colours repeat after seven modules, "
-        "and a name is left out where it has no room.",
-        draw.dendrogram(places, x, heights, labels.to_numpy()),
+        f"and a name is left out where it has no room. Of {counted(len(labels), 'gene')}, "
+        f"{(labels == 0).sum():,} joined no module.",
+        partial(draw.dendrogram, places, x, heights, labels.to_numpy()),
         pd.DataFrame(leaves).sort_values("position"),
-    )
-    sizes = np.bincount(modules.labels)
-    yield Figure(
-        "module_sizes",
-        "Module sizes",
-        f"Modules are numbered from the largest. Of {counted(len(modules.labels), 'gene')}, "
-        f"{sizes[0]:,} joined none.",
-        draw.module_sizes(sizes[1:]),
-        pd.DataFrame({"module": map(module_name, range(1, len(sizes))), "size": sizes[1:]}),
     )
 
 
@@ -121,17 +113,20 @@ def _enrichment(run: Run) -> Iterator[Block]:
         return
     yield Table(
         "Enriched gene sets",
-        found[["module", "gene_set", "overlap", "set_size", "fold_enrichment", "pvalue", "adjusted_pvalue"]],
+        run.tables["enrichment"].loc[found.index.sort_values()],
         "Up to ten sets a module with an adjusted p-value under 0.05; enrichment.tsv has all. The "
         f"background is the {counted(table['background'].iloc[0], 'gene')} among which modules were sought, "
         "and a set's size counts only those.",
+        file="enrichment.tsv",
+        shown=found[
+            ["module", "gene_set", "overlap", "set_size", "fold_enrichment", "pvalue", "adjusted_pvalue"]
+        ],
     )
 
 
 def _preservation(run: Run) -> Iterator[Block]:
     table = run.by_name("preservation")
     if not table.empty:
-        scores = table.pivot(index="module", columns="cohort", values="z_summary")
         yield Heading("Preservation in the test cohorts")
         yield Figure(
             "preservation",
@@ -140,8 +135,9 @@ def _preservation(run: Run) -> Iterator[Block]:
             "is strong evidence; under the dotted one (2), none. Zsummary grows with size, so compare "
             "modules by the table's median rank (1 is best). A module with under four genes in a cohort "
             "has no point.",
-            draw.preservation(scores.reindex(run.module_names, columns=run.tests)),
-            table,
+            partial(draw.preservation, table),
+            run.tables["preservation"],
+            shown=table,
         )
 
 
@@ -155,8 +151,9 @@ def _stability(run: Run) -> Iterator[Block]:
             "The least significant genes were dropped and the modules found again. A line that stays high "
             "is a module whose genes still share one module. Jaccard, in the table, also falls when "
             "modules merge.",
-            draw.stability(table.pivot(index="share", columns="module", values="overlap")),
-            table,
+            partial(draw.stability, table.pivot(index="share", columns="module", values="overlap")),
+            run.tables["stability"],
+            shown=table,
         )
 
 
@@ -164,19 +161,8 @@ def _traits(run: Run) -> Iterator[Block]:
     table = run.traits
     if table.empty:
         return
-    rows = table.assign(
-        row=table["cohort"]
-        + ": "
-        + table["trait"]
-        + table["contrast"].str.replace("^(?=.)", ", ", regex=True)
-    )
-    best = rows.groupby("row", sort=False)["pvalue"].min()
-    shown = best.index[best.rank(method="first") <= MOST_TRAITS]
-    association, adjusted = (
-        rows.pivot(index="row", columns="eigengene", values=name).reindex(shown, columns=run.overview.index)
-        for name in ("association", "adjusted_pvalue")
-    )
-    cut = f" The {MOST_TRAITS} strongest rows are drawn." * (len(best) > MOST_TRAITS)
+    fields = len(table.drop_duplicates(["cohort", "trait"]))
+    cut = f" The {MOST_TRAITS} strongest rows are drawn." * (fields > MOST_TRAITS)
     yield Heading("Modules and traits")
     yield Figure(
         "traits",
@@ -185,8 +171,9 @@ def _traits(run: Run) -> Iterator[Block]:
         "the reverse. For more groups, colour shows only how much they differ. A dot marks an adjusted "
         "p-value under 0.05. In the training cohort, the class and all that goes with it look stronger "
         f"than they are.{cut}",
-        labelled_heatmap(association, adjusted.to_numpy() < SIGNIFICANT, reach=1, title="Association"),
-        table.sort_values("pvalue"),
+        partial(trait_heatmap, table),
+        table,
+        shown=table.sort_values("pvalue"),
     )
 
 
@@ -209,8 +196,8 @@ def _subtypes(run: Run) -> Iterator[Block]:
         "Mean eigengenes of each subtype",
         "A hidden node splits the class's training samples by their eigengenes. Columns that change colour "
         "define the subtypes. They are a hypothesis: no label confirms them.",
-        labelled_heatmap(means, np.zeros(means.shape, bool), reach=2, title="Eigengene (SD)"),
+        partial(labelled_heatmap, means, np.zeros(means.shape, bool), reach=2, title="Eigengene (SD)"),
         profiles,
     )
     note = "A test sample gets a subtype if it was called this class."
-    yield Table("Each sample's subtype", samples, note, folded=True)
+    yield Table("Each sample's subtype", samples, note, folded=True, file="subtypes.tsv")

@@ -1,6 +1,7 @@
 """The vote of Bayesian networks."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,14 +11,13 @@ from eigenvote.classifiers.interface import Network
 from eigenvote.errors import listing
 from eigenvote.networks.voter import EFFECT
 from eigenvote.report.blocks import Block, Figure, Heading, Paragraph, Table
-from eigenvote.report.figures.graphs import CLASS_NODE, MARKED, PLAIN, graph, search_progress
+from eigenvote.report.figures.graphs import MOST_NODES, class_network, search_progress
 from eigenvote.report.run import Run
 from eigenvote.report.sections.concerns import absent_tests, parentless
 from eigenvote.report.sections.gene_networks import subnetworks, transcriptional_network
 from eigenvote.settings.schema import NETWORK
 
 VOTER_FIGURES = ["accuracy", "precision", "recall"]
-MOST_NODES = 120
 STEPS = 40
 
 
@@ -37,7 +37,6 @@ def _consensus(run: Run, network: Network) -> Figure:
     arcs = network.arcs
     parents = list(arcs["source"][arcs["target"] == EFFECT])
     names = list(dict.fromkeys([*parents, *run.overview.index]))
-    nodes = {name: MARKED if name in parents else PLAIN for name in names[:MOST_NODES]} | {EFFECT: CLASS_NODE}
     remarks = [
         "" if parents else "No module is a parent of Effect in this consensus.",
         "Marker eigengenes are always parents, so any module can drive the calls through its marker genes."
@@ -49,9 +48,9 @@ def _consensus(run: Run, network: Network) -> Figure:
         "network",
         "The consensus network (Agrahari's Figure 3)",
         "An arrow says that one eigengene helps to predict another, not that it causes it; thicker arrows "
-        "were found in more bootstrap networks. Effect is the class, and its parents are ringed. "
+        "were found in more bootstrap networks. Effect is the class, and its parents are orange. "
         f"{' '.join(filter(None, remarks))} This pools all voters; each votes with a network of its own.",
-        graph(nodes, arcs),
+        partial(class_network, arcs, names),
         arcs,
     )
 
@@ -127,6 +126,6 @@ def _progress(run: Run, network: Network) -> Figure:
         f"The mean {score} of {'all' if gaussian else 'the best third of the'} bootstrap networks drawn so "
         "far, less its final value. Lines that have settled at 0 well before the end show that "
         "networks.count was large enough. The table has the scores themselves.",
-        search_progress(table - table.iloc[-1], f"{score}, less its final value"),
+        partial(search_progress, table - table.iloc[-1], f"{score}, less its final value"),
         table.add_prefix("Voter ").reset_index(),
     )

@@ -1,0 +1,377 @@
+"""The report's main figures, for a notebook or a paper.
+
+Each function takes one of the tables that `eigenvote.read_results` gives, or all of them as one object.
+It draws on `ax` if one is given, and returns the matplotlib figure.
+
+>>> results = eigenvote.read_results("results/simulated")  # doctest: +SKIP
+>>> eigenvote.plots.roc(results.predictions).savefig("roc.pdf")  # doctest: +SKIP
+"""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+from matplotlib import pyplot, rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from eigenvote.errors import InputError, suggestion
+from eigenvote.evaluation.curves import curve_table
+from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
+from eigenvote.evaluation.traits import welch_pvalues
+from eigenvote.modules.eigengenes import module_name
+from eigenvote.modules.enrichment import adjust_pvalues
+from eigenvote.report.figures import graphs, heatmaps
+from eigenvote.report.figures.modules import draw_preservation
+from eigenvote.report.figures.performance import MOST_COLOURS, draw_curve, draw_intervals
+from eigenvote.report.figures.samples import draw_samples
+from eigenvote.report.figures.sheet import Legend
+
+__all__ = [
+    "calibration",
+    "confusion",
+    "eigengenes",
+    "network",
+    "performance",
+    "precision_recall",
+    "preservation",
+    "roc",
+    "samples",
+    "traits",
+]
+
+# The user's own style holds, but a name with dollar signs is no formula.
+_names_as_text = rc_context({"text.parse_math": False})
+
+
+@_names_as_text
+def roc(
+    predictions: Any, cohort: str | None = None, *, classifiers: Sequence[str] = (), ax: Axes | None = None
+) -> Figure:
+    """ROC curves: one for each classifier or, with more than two classes, for each class against the rest.
+
+    Parameters
+    ----------
+    predictions : DataFrame or Results
+        The table predictions.tsv.
+    cohort : str, optional
+        By default the first labelled test cohort, or else the cross-validation.
+    classifiers : sequence of str, optional
+        By default all, the first six in colour. With more than two classes, only the first is drawn.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> calls = pd.DataFrame({"classifier": "logistic", "cohort": "new", "truth": list("aabb")})
+    >>> calls = calls.assign(probability_a=[0.9, 0.4, 0.6, 0.2], probability_b=[0.1, 0.6, 0.4, 0.8])
+    >>> roc(calls).axes[0].get_legend().texts[0].get_text()
+    'logistic, AUC 0.750'
+    """
+    return _curve("roc", predictions, cohort, classifiers, ax)
+
+
+@_names_as_text
+def precision_recall(
+    predictions: Any, cohort: str | None = None, *, classifiers: Sequence[str] = (), ax: Axes | None = None
+) -> Figure:
+    """Precision against recall.
+
+    Parameters
+    ----------
+    predictions, cohort, classifiers, ax
+        As for `roc`.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> calls = pd.DataFrame({"classifier": "logistic", "cohort": "new", "truth": list("aabb")})
+    >>> calls = calls.assign(probability_a=[0.9, 0.4, 0.6, 0.2], probability_b=[0.1, 0.6, 0.4, 0.8])
+    >>> precision_recall(calls).axes[0].get_title()
+    'Precision-recall: new'
+    """
+    return _curve("precision_recall", predictions, cohort, classifiers, ax)
+
+
+@_names_as_text
+def calibration(
+    predictions: Any, cohort: str | None = None, *, classifiers: Sequence[str] = (), ax: Axes | None = None
+) -> Figure:
+    """The observed share of a class against its predicted probability, in bins of about equal size.
+
+    Parameters
+    ----------
+    predictions, cohort, classifiers, ax
+        As for `roc`.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> calls = pd.DataFrame({"classifier": "logistic", "cohort": "new", "truth": list("aabb")})
+    >>> calls = calls.assign(probability_a=[0.9, 0.4, 0.6, 0.2], probability_b=[0.1, 0.6, 0.4, 0.8])
+    >>> calibration(calls).axes[0].lines[-1].get_xydata().round(2).tolist()
+    [[0.25, 0.5], [0.7, 0.5]]
+    """
+    return _curve("calibration", predictions, cohort, classifiers, ax)
+
+
+@_names_as_text
+def performance(metrics: Any, measure: str = "auc", *, ax: Axes | None = None) -> Figure:
+    """A measure with its 95% interval, for every classifier on every cohort that it did not learn from.
+
+    Parameters
+    ----------
+    metrics : DataFrame or Results
+        The table metrics.tsv. Its first classifier is drawn in red.
+    measure : str
+        A column that has `_low` and `_high` beside it, such as "auc" or "balanced_accuracy".
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> row = {"classifier": "logistic", "cohort": "new", "auc": 0.8, "auc_low": 0.7, "auc_high": 0.9}
+    >>> performance(pd.DataFrame([row])).axes[0].get_xlabel()
+    'AUC'
+    """
+    table = _unseen(_table(metrics, "metrics"))
+    _check(measure, [name.removesuffix("_low") for name in table if name.endswith("_low")], "measure")
+    ax = ax or _new_axes(5.5, 1 + 0.2 * (len(table) + table["cohort"].nunique()))
+    draw_intervals(ax, table, measure, table["classifier"].iloc[0])
+    return _finished(ax)
+
+
+@_names_as_text
+def confusion(confusion: Any, classifier: str | None = None, *, ax: Axes | None = None) -> Figure:
+    """A classifier's confusion matrix on each cohort that it did not learn from.
+
+    Parameters
+    ----------
+    confusion : DataFrame or Results
+        The table confusion.tsv.
+    classifier : str, optional
+        By default the first.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> counts = pd.DataFrame({"truth": list("aabb"), "predicted": list("abab"), "n": [9, 1, 2, 8]})
+    >>> figure = confusion(counts.assign(classifier="logistic", cohort="new"))
+    >>> [text.get_text() for text in figure.axes[0].texts[:4]]
+    ['9', '1', '2', '8']
+    """
+    table = _rows(_unseen(_table(confusion, "confusion")), "classifier", classifier)
+    return heatmaps.confusion_matrices(table, ax or _new_axes(7, 3.5)).figure
+
+
+@_names_as_text
+def samples(sample_quality: Any, groups: pd.Series | None = None, *, ax: Axes | None = None) -> Figure:
+    """Samples on the first two principal components of the eigengenes, with a ring around each outlier.
+
+    Parameters
+    ----------
+    sample_quality : DataFrame or Results
+        The table sample_quality.tsv.
+    groups : Series, optional
+        What to colour by, indexed by sample: a class or a batch, say. By default the cohort.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> points = pd.DataFrame({"sample": ["S1", "S2"], "pc1": [0, 1], "pc2": [1, 0], "outlier": False})
+    >>> figure = samples(points, pd.Series({"S1": "Boston", "S2": "Lund"}))
+    >>> [text.get_text() for text in figure.axes[0].get_legend().texts]
+    ['Boston', 'Lund']
+    """
+    table, ax = _table(sample_quality, "sample_quality").reset_index(drop=True), ax or _new_axes(5, 4.5)
+    grouping = table["cohort"] if groups is None else table["sample"].map(groups.groupby(level=0).first())
+    return _finished(ax, draw_samples(ax, table, grouping))
+
+
+@_names_as_text
+def eigengenes(
+    eigengenes: Any, classes: pd.Series | None = None, *, cohort: str | None = None, ax: Axes | None = None
+) -> Figure:
+    """A heatmap of one cohort's eigengenes by class, under each one's adjusted p-value in Welch's test.
+
+    Parameters
+    ----------
+    eigengenes : DataFrame or Results
+        The table eigengenes.tsv.
+    classes : Series, optional
+        Each sample's class, indexed by sample. With `Results`, the default is the truth in predictions.tsv.
+    cohort : str, optional
+        By default the training cohort.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> values = pd.DataFrame({"sample": list("pqrs"), "ME1": [-1, -2, 1, 2], "ME2": [1, 0, -1, 0.5]})
+    >>> figure = eigengenes(values.assign(cohort="train"), pd.Series(list("aabb"), list("pqrs")))
+    >>> figure.axes[0].images[0].get_array().shape[:2]
+    (4, 2)
+    """
+    table = _rows(_table(eigengenes, "eigengenes"), "cohort", cohort)
+    values = table.drop(columns="cohort").set_index("sample")
+    if classes is None:
+        classes = pd.Series("all", values.index)
+        if not isinstance(eigengenes, pd.DataFrame) and "truth" in (calls := eigengenes.predictions):
+            classes = calls[calls["cohort"] == table["cohort"].iloc[0]].set_index("sample")["truth"]
+    labels = classes.groupby(level=0).first().reindex(values.index).astype("str").fillna("unlabelled")
+    codes, names = pd.factorize(labels, sort=True)
+    pvalues = np.full(values.shape[1], np.nan)
+    if len(names) > 1:
+        pvalues = adjust_pvalues(welch_pvalues(values, codes).to_numpy())
+    return heatmaps.eigengene_heatmap(values, codes, list(names), pvalues, ax or _new_axes(8, 5.5)).figure
+
+
+@_names_as_text
+def traits(traits: Any, *, ax: Axes | None = None) -> Figure:
+    """A heatmap of each eigengene's association with each field of the sample sheets.
+
+    Parameters
+    ----------
+    traits : DataFrame or Results
+        The table traits.tsv. The 30 strongest fields are drawn, with a dot where the adjusted p is under 0.05.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> row = {"eigengene": "ME1", "cohort": "train", "trait": "age", "contrast": "", "association": 0.4}
+    >>> traits(pd.DataFrame([row | {"pvalue": 0.01, "adjusted_pvalue": 0.02}])).axes[0].texts[0].get_text()
+    'train: age'
+    """
+    return heatmaps.trait_heatmap(_table(traits, "traits"), ax or _new_axes(8, 6)).figure
+
+
+@_names_as_text
+def preservation(preservation: Any, *, ax: Axes | None = None) -> Figure:
+    """Each module's Zsummary in each test cohort. Over 10 is strong evidence that it holds; under 2, none.
+
+    Parameters
+    ----------
+    preservation : DataFrame or Results
+        The table preservation.tsv.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> scores = pd.DataFrame({"module": [1, 2], "cohort": "new", "z_summary": [14.0, 1.5]})
+    >>> preservation(scores).axes[0].lines[0].get_ydata().tolist()
+    [14.0, 1.5]
+    """
+    table, ax = _table(preservation, "preservation"), ax or _new_axes(6, 3.5)
+    return _finished(ax, draw_preservation(ax, table.assign(module=table["module"].map(module_name))))
+
+
+@_names_as_text
+def network(arcs: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
+    """A network of modules or genes, with the class node `Effect` and its neighbours marked.
+
+    Parameters
+    ----------
+    arcs : DataFrame
+        Source, target and, if there is one, a `strength` from 0 to 1, as in figures/network.tsv.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> figure = network(pd.DataFrame({"source": ["ME1", "ME2"], "target": ["Effect", "ME1"]}))
+    >>> sorted(text.get_text() for text in figure.axes[0].texts)
+    ['Effect', 'ME1', 'ME2']
+    """
+    return graphs.class_network(_table(arcs, "network"), ax=ax or _new_axes(7, 5)).figure
+
+
+def _curve(kind: str, source: Any, cohort: str | None, classifiers: Sequence[str], ax: Axes | None) -> Figure:
+    table = _table(source, "predictions")
+    labelled = table[table["truth"].fillna("") != ""].astype({"truth": "str"})
+    table = _rows(labelled if cohort else _unseen(labelled), "cohort", cohort)
+    if classifiers:
+        table = pd.concat(_rows(table, "classifier", name) for name in np.atleast_1d(classifiers))
+    if (points := curve_table(table)).empty:
+        raise InputError("A curve needs labelled samples of two classes. Choose another cohort.")
+    names, ax = list(points.iloc[:, 2].unique()), ax or _new_axes(4.8, 4.8)
+    featured = names if classifiers or "class" in points else names[:MOST_COLOURS]
+    return _finished(ax, draw_curve(ax, points, kind, featured))
+
+
+def _table(source: Any, name: str) -> pd.DataFrame:
+    table = source if isinstance(source, pd.DataFrame) else getattr(source, name)
+    if table.empty:
+        raise InputError(f"There is nothing to draw: this run's {name} table has no rows.")
+    return table
+
+
+def _unseen(table: pd.DataFrame) -> pd.DataFrame:
+    """The test cohorts and then the cross-validation. The training cohort only if there is nothing else."""
+    rows = table[table["cohort"] != TRAIN]
+    return rows.iloc[np.argsort(rows["cohort"] == CROSS_VALIDATION, kind="stable")] if len(rows) else table
+
+
+def _rows(table: pd.DataFrame, column: str, value: str | None) -> pd.DataFrame:
+    """Those with this value, or else with the first."""
+    value = value or table[column].iloc[0]
+    _check(value, list(table[column].unique()), column)
+    return table[table[column] == value]
+
+
+def _check(value: str, choices: list[str], noun: str) -> None:
+    if value not in choices:
+        raise InputError(f"There is no {noun} '{value}' to draw. {suggestion(value, choices)}")
+
+
+def _new_axes(width: float, height: float) -> Axes:
+    return pyplot.figure(figsize=(width, height), layout="constrained").add_subplot()
+
+
+def _finished(ax: Axes, legend: Legend | None = None) -> Figure:
+    if legend:
+        ax.legend([Line2D([], [], **style) for style in legend.values()], list(legend), fontsize="small")
+    return cast(Figure, ax.get_figure(root=True))
