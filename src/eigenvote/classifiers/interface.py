@@ -1,7 +1,7 @@
 """What every classifier learns from, reads and returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -21,17 +21,36 @@ class Profiles:
     genes: pd.DataFrame
     """Samples x kept genes, most significant first."""
     eigengenes: pd.DataFrame
-    """Samples x modules, any marker eigengenes last."""
+    """Samples x modules."""
     noise: pd.DataFrame | None = None
     """Samples x modules: the variance that missing genes add to each eigengene."""
+    nodes: pd.DataFrame | None = None
+    """Samples x the nodes of a module network. Their 0 lies halfway between the classes."""
 
     def take(self, rows: np.ndarray) -> Self:
-        noise = None if self.noise is None else self.noise.iloc[rows]
-        return type(self)(self.genes.iloc[rows], self.eigengenes.iloc[rows], noise)
+        return type(self)(*(None if part is None else part.iloc[rows] for part in vars(self).values()))
 
     def filled(self, genes: tuple[str, ...] = ()) -> np.ndarray:
         """These genes, or without any the eigengenes, with the training mean in place of what is missing."""
         return np.nan_to_num((self.genes[list(genes)] if genes else self.eigengenes).to_numpy())
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """What refits of the network, genes and weights included, make of the samples that they did not see."""
+
+    scores: np.ndarray
+    """Samples x classes: log likelihoods before calibration, each row adding up to 0."""
+    folds: np.ndarray
+    """By sample: the refit that did not see it."""
+    cohorts: np.ndarray
+    """By sample: its training cohort."""
+    whole_cohorts: bool
+    """Whether each refit left out whole cohorts."""
+    refits: np.ndarray
+    """Refits x samples x classes: each one's scores, of the samples that it learned from too."""
+    leading: tuple[tuple[str, ...], ...]
+    """By refit: the modules whose genes carry half of its weight."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +63,8 @@ class Examples:
     patients: np.ndarray | None = None
     cross_fitted: np.ndarray | None = None
     """Samples x marker eigengenes, each sample's under weights learned without it."""
+    held_out: HeldOut | None = field(default=None, kw_only=True)
+    """Under the robust protocol."""
 
     @property
     def class_count(self) -> int:
@@ -60,18 +81,35 @@ class Prediction:
     """Samples x classes; each row sums to 1."""
     calls: np.ndarray
     """Each sample's class code, or NO_CALL. A vote may differ from the most probable class."""
+    scores: np.ndarray | None = None
+    """Samples x classes: a module network's log likelihoods before calibration."""
+    prior: str = "training"
+    """The class frequencies that the probabilities assume: equal, training, or the stated ones."""
+
+    @property
+    def score(self) -> np.ndarray:
+        """The log odds before calibration: of the positive class of two, or of the best against the next."""
+        if self.scores is None:
+            return np.full(len(self.calls), np.nan)
+        ordered = self.scores if self.scores.shape[1] == 2 else np.sort(self.scores)
+        return ordered[:, -1] - ordered[:, -2]
 
     def withholding(self, rows: np.ndarray) -> Self:
         """With no call on these samples."""
         return replace(self, calls=np.where(rows, NO_CALL, self.calls))
 
     def take(self, rows: np.ndarray) -> Self:
-        return type(self)(self.probabilities[rows], self.calls[rows])
+        scores = None if self.scores is None else self.scores[rows]
+        return type(self)(self.probabilities[rows], self.calls[rows], scores, self.prior)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
+        scores = [part.scores for part in parts if part.scores is not None]
         return cls(
-            np.vstack([part.probabilities for part in parts]), np.concatenate([part.calls for part in parts])
+            np.vstack([part.probabilities for part in parts]),
+            np.concatenate([part.calls for part in parts]),
+            np.vstack(scores) if scores else None,
+            parts[0].prior,
         )
 
     @classmethod
@@ -102,7 +140,7 @@ class Classifier(Protocol):
 
 
 class Network(Classifier, Protocol):
-    """A vote of Bayesian networks. Each voter has `arcs`, `parents`, `held_out` and `scores`."""
+    """A Bayesian network, or a vote of several. Each voter has `arcs`, `parents`, `held_out` and `scores`."""
 
     @property
     def voters(self) -> tuple[Any, ...]: ...

@@ -22,6 +22,8 @@ def prediction_rows(scores: Scores, name: str, class_names: Sequence[str]) -> pd
     rows["predicted"] = rows["predicted"].mask(calls == NO_CALL)
     rows["probability"] = probabilities[np.arange(len(shown)), shown]
     rows[[f"probability_{each}" for each in class_names]] = probabilities
+    rows["score"] = np.where(scores.ranked, prediction.score, np.nan)
+    rows["prior"] = prediction.prior
     rows["withheld"] = causes.mask((calls == NO_CALL) & (causes == ""), Cause.UNSURE.value)
     warnings = np.select(
         [scores.blind[name], details["one_class_batch"], details["training_copy"]],

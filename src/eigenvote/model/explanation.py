@@ -10,6 +10,8 @@ SMALLEST = 0.05  # log odds worth naming
 
 def name_drivers(explanation: Explanation, class_names: tuple[str, ...]) -> list[str]:
     """For each sample, text such as "ME3 +2.1 (44% of genes); ME1 -0.6 (38% of genes)", the largest first."""
+    if not explanation.has_signal:
+        return [""] * len(explanation.contributions)
     names = explanation.contributions.columns.tolist()
     drivers = [
         [

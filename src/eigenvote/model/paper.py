@@ -8,7 +8,7 @@ from eigenvote.classifiers.interface import Examples, Network, Profiles
 from eigenvote.classifiers.vote import fit_vote
 from eigenvote.cohorts.scale import has_zero_means
 from eigenvote.genes.choice import Training
-from eigenvote.model.projection import Adaptation, Batch, Explanation, Obstacle
+from eigenvote.model.projection import Adaptation, Explanation, Obstacle, StandardisedBatch
 from eigenvote.modules.eigengenes import Eigengenes, module_weights
 from eigenvote.modules.guided import marker_weights
 from eigenvote.platforms.class_mix import ClassMixEstimator
@@ -19,7 +19,7 @@ from eigenvote.settings.study import Study
 
 
 @dataclass(frozen=True)
-class PaperBatch(Batch):
+class PaperBatch(StandardisedBatch):
     eigengene_centres: pd.Series
     eigengene_spreads: pd.Series
 
@@ -52,7 +52,7 @@ class PaperProjection:
         genes = standardise(values, centres, spreads)
         eigengenes = self.eigengenes.project(genes)
         may_be_one_class = self.mix is None or self.mix.estimate(genes)[1]
-        return PaperBatch(centres, spreads, None, may_be_one_class, eigengenes.mean(), eigengenes.std())
+        return PaperBatch(None, may_be_one_class, centres, spreads, eigengenes.mean(), eigengenes.std())
 
     def profiles(self, values: pd.DataFrame, adaptation: Adaptation) -> Profiles:
         batch: PaperBatch | None = adaptation.batch

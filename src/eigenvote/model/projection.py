@@ -38,9 +38,6 @@ class Obstacle(Enum):
 class Batch:
     """What was learned from a reference batch, without labels. A projection adds what it needs."""
 
-    centres: pd.Series
-    spreads: pd.Series
-    """By kept gene: the platform's values that correspond to the training mean and deviation."""
     class_mix: np.ndarray | None
     """Each class's estimated share of the batch, unless it is taken to be as in training."""
     may_be_one_class: bool
@@ -50,6 +47,13 @@ class Batch:
     def mix_text(self, class_names: tuple[str, ...]) -> str:
         shares = () if self.class_mix is None else zip(self.class_mix, class_names, strict=True)
         return ", ".join(f"{share:.0%} {name}" for share, name in shares)
+
+
+@dataclass(frozen=True)
+class StandardisedBatch(Batch):
+    centres: pd.Series
+    spreads: pd.Series
+    """By kept gene: the platform's values that correspond to the training mean and deviation."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +70,16 @@ class Adaptation:
 @dataclass(frozen=True)
 class Explanation:
     contributions: pd.DataFrame
-    """Samples x modules: log odds in favour of the call."""
+    """Samples x modules: log odds in favour of the class in `favours`, or without that of the call."""
     coverage: pd.DataFrame
     """Samples x modules: the share of the module's genes that the sample has."""
     baselines: np.ndarray | None = None
     """By sample, where contributions add up: the log odds against the runner-up before any module's."""
     runners_up: np.ndarray | None = None
+    favours: np.ndarray | None = None
+    """By sample, where baseline and contributions add up to its `score`: the class that this speaks for."""
+    has_signal: bool = True
+    """False where held-out training samples were called no better than by chance. No driver is then named."""
 
 
 class Projection(Protocol):

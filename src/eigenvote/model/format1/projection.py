@@ -7,7 +7,7 @@ import pandas as pd
 
 from eigenvote.classifiers.interface import Network, Profiles
 from eigenvote.cohorts.scale import has_zero_means
-from eigenvote.model.projection import Adaptation, Batch, Explanation, Obstacle
+from eigenvote.model.projection import Adaptation, Batch, Explanation, Obstacle, StandardisedBatch
 from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.modules.guided import MARKERS
 from eigenvote.platforms.class_mix import ClassMixEstimator, mixture_moments
@@ -55,7 +55,9 @@ class MarkerProjection:
         centres, spreads = batch_moments(values, self.genes)
         mix, may_be_one_class = self.mix.estimate(standardise(values, centres, spreads))
         expected, spread = mixture_moments(mix, self.class_means.to_numpy(), self.class_squares.to_numpy())
-        return Batch(centres - expected * spreads / spread, spreads / spread, mix, may_be_one_class)
+        return StandardisedBatch(
+            mix, may_be_one_class, centres - expected * spreads / spread, spreads / spread
+        )
 
     def profiles(self, values: pd.DataFrame, adaptation: Adaptation) -> Profiles:
         platform_noise = None
