@@ -35,7 +35,7 @@ with job(snakemake) as study:
     held_out = [(split, part[split.scored_as]) for split, part in zip(splits[1:], parts, strict=True)]
     repeats = [
         with_held_out(held_out, repeat)[CROSS_VALIDATION]
-        for repeat in {split.repeat: None for split in splits if split.scored_as == CROSS_VALIDATION}
+        for repeat in {split.repeat: None for split in splits if split.is_fold}
     ]
     model = load_model(inputs, study)
     every = {TRAIN: score_own(model, cohorts)} | with_held_out(held_out) | tests

@@ -52,15 +52,21 @@ rule download:
         "../../scripts/download.py"
 
 
+# Several training cohorts may need a table of gene ids, and so the network.
+LINKS_GENES = len(STUDY["train"]) > 1
+
+
 rule read_training:
-    """Read, label and transform the training cohorts, and find their near-copies."""
+    """Read, label and transform the training cohorts, link their gene ids, and find their near-copies."""
     input:
         cohort_inputs(*STUDY["train"]),
+        input_files(STUDY["gene_ids"]) * LINKS_GENES,
     output:
         TRAINING,
     log:
         f"{LOGS}/read_training.log",
     priority: 1
+    localrule: LINKS_GENES
     conda:
         ENVIRONMENT
     threads: 1
@@ -68,8 +74,9 @@ rule read_training:
         mem_mb=reading_memory(*STUDY["train"]),
     params:
         study=lambda wildcards: reading_settings(*STUDY["train"])
-        | settings("train", "remove", "limits.max_correlation", *READING_LIMITS),
+        | settings("train", "remove", "limits.max_correlation", *READING_LIMITS, *["gene_ids"] * LINKS_GENES),
         files=cohort_fingerprint(*STUDY["train"]),
+        gene_tables=fingerprint(*GENE_TABLES * LINKS_GENES),
         untracked=untracked("downloads"),
         code=code("model"),
     script:

@@ -20,7 +20,9 @@ properties:
     $ref: "#/$defs/word"
     description: The positive one of two classes.
   train:
-    $ref: "#/$defs/cohort"
+    if: {type: array}
+    then: {type: array, minItems: 1, maxItems: 100, items: {$ref: "#/$defs/named_cohort"}}
+    else: {$ref: "#/$defs/cohort"}
   tests:
     type: object
     default: {}
@@ -165,7 +167,7 @@ properties:
           propertyNames: {type: string}
           additionalProperties: {type: integer, minimum: 0}
 
-# The definitions of cohort.schema.yaml are added to these when the schema is loaded.
+# The definitions of cohort.schema.yaml are added to these when the schema is loaded, and so is named_cohort.
 $defs:
   plain_word:
     description: a plain word of letters, digits, '-', '_' and '.'

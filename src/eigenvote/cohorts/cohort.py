@@ -1,10 +1,13 @@
 """A cohort as every later step sees it."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
+
+BY_SAMPLE = ("values", "samples", "labels", "patients")
 
 
 @dataclass(frozen=True)
@@ -41,14 +44,25 @@ class Cohort:
     def shares_source(self, other: Self) -> bool:
         return bool(self.source) and self.source == other.source
 
+    def qualified(self, clashing: Sequence[bool]) -> Self:
+        """With the cohort's name before these samples' ids, to tell them from another cohort's."""
+        ids = self.values.index
+        return self.renamed(ids.where(~pd.Index(clashing), f"{self.name}:" + ids)) if any(clashing) else self
+
+    @property
+    def given_ids(self) -> pd.Index:
+        """The sample ids as the user gave them."""
+        return self.values.index.str.removeprefix(f"{self.name}:")
+
+    def renamed(self, samples: pd.Index) -> Self:
+        return self._by_sample(lambda table: table.set_axis(samples))
+
     def subset(self, samples: pd.Index) -> Self:
-        return replace(
-            self,
-            values=self.values.loc[samples],
-            samples=self.samples.loc[samples],
-            labels=self.labels.loc[samples],
-            patients=None if self.patients is None else self.patients.loc[samples],
-        )
+        return self._by_sample(lambda table: table.loc[samples])
+
+    def _by_sample(self, change: Callable[[Any], Any]) -> Self:
+        tables = {name: getattr(self, name) for name in BY_SAMPLE}
+        return replace(self, **{name: change(table) for name, table in tables.items() if table is not None})
 
 
 def digest_features(ids: pd.Index) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.model.adaptation import Adapt
-from eigenvote.model.cohort_scores import score_own, score_test
+from eigenvote.model.cohort_scores import as_test, score_own, score_test
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores, joined
 from eigenvote.model.splits import Split
@@ -22,17 +22,19 @@ def scorers(
     study: Study,
 ) -> dict[str, Callable[[Model], Scores]]:
     """By cohort of the tables: how to score the samples that this split's model never saw."""
-    if split.held_out:
+    if split.is_fold:
         return {split.scored_as: partial(score_own, cohorts=split.holding_out(training))}
+    # Training cohorts have passed their own check of overlap, and one of few genes is still to be judged.
+    limits = study.limits | ({"min_gene_overlap": 0} if split.held_out else {})
     return {
-        test.name: partial(
+        split.scored_as or cohort.name: partial(
             score_test,
-            cohort=test,
-            how=Adapt(study.tests[test.name]["adapt"]),
-            limits=study.limits,
-            originals=originals.get(test.name),
+            cohort=cohort,
+            how=Adapt((study.train | study.tests)[cohort.name]["adapt"]),
+            limits=limits,
+            originals=originals.get(split.scored_as or cohort.name),
         )
-        for test in tests
+        for cohort in (map(as_test, split.holding_out(training)) if split.held_out else tests)
     }
 
 

@@ -13,7 +13,7 @@ from eigenvote.model.calls import prediction_rows
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores, joined
 from eigenvote.modules.eigengenes import module_name
-from eigenvote.settings.schema import CROSS_VALIDATION, TRAIN
+from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT, TRAIN
 
 POOLED = "all tests"  # has a space, so no test cohort can take the name
 
@@ -95,10 +95,15 @@ def confusion_table(cohorts: dict[str, Scores], class_names: Sequence[str]) -> p
     )
 
 
+def is_test(cohort: str) -> bool:
+    """Whether this cohort of the tables is one of the study's `tests`."""
+    return cohort not in (TRAIN, CROSS_VALIDATION) and not cohort.startswith(LEFT_OUT)
+
+
 def with_pooled_tests(cohorts: dict[str, Scores]) -> dict[str, Scores]:
     """The cohorts that were not learned from and, where there are several test cohorts, their union."""
     unseen = {name: scores for name, scores in cohorts.items() if name != TRAIN}
-    tests = [scores.calls_only() for name, scores in unseen.items() if name != CROSS_VALIDATION]
+    tests = [scores.calls_only() for name, scores in unseen.items() if is_test(name)]
     return unseen | ({POOLED: joined(tests)} if len(tests) > 1 else {})
 
 
@@ -167,12 +172,12 @@ def signature_table(model: Model) -> pd.DataFrame:
 
 
 def eigengenes_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
-    frames = {name: scores.eigengenes for name, scores in cohorts.items() if name != CROSS_VALIDATION}
+    frames = {name: scores.eigengenes for name, scores in cohorts.items() if len(scores.coverage)}
     return pd.concat(frames, names=["cohort", "sample"]).reset_index()
 
 
 def coverage_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
-    shares = {name: scores.coverage for name, scores in cohorts.items() if name != CROSS_VALIDATION}
+    shares = {name: scores.coverage for name, scores in cohorts.items() if len(scores.coverage)}
     return pd.concat(shares, names=["cohort", "module"]).rename("coverage").reset_index()
 
 

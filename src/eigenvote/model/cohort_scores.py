@@ -33,6 +33,11 @@ def score_own(model: Model, cohorts: Sequence[Cohort]) -> Scores:
     )
 
 
+def as_test(cohort: Cohort) -> Cohort:
+    """A left-out training cohort. The study set it apart, even if it shares a file with another."""
+    return replace(cohort.renamed(cohort.given_ids), source="")
+
+
 def adapt_test(model: Model, cohort: Cohort, how: Adapt, limits: Mapping[str, Any]) -> Adaptation:
     try:
         return adapt(model, cohort, how, limits=limits)

@@ -9,6 +9,7 @@ from eigenvote.classifiers.interface import Classifier, Examples
 from eigenvote.classifiers.registry import fit_comparator
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.labels import class_code
+from eigenvote.cohorts.shared import classes_apart
 from eigenvote.errors import InputError, listing
 from eigenvote.genes.choice import Training, choose_genes
 from eigenvote.genes.nuisance import fit_nuisance
@@ -52,6 +53,11 @@ def class_order(cohorts: Sequence[Cohort], study: Study) -> tuple[str, ...]:
         raise InputError(
             f"The label has {len(names):,} classes ({listing(names, limit=4)}), and the limit is {most} "
             "(`limits.max_classes`). Check `label`, or merge them with `classes`."
+        )
+    if len(cohorts) > 1 and (apart := classes_apart(cohorts, names)):
+        raise InputError(
+            f"No training cohort holds {listing(apart)} beside {names[0]}, so a classifier would learn to "
+            "tell the cohorts apart, and not the classes. Add a cohort that holds these classes together."
         )
     if (
         len(names) == 2

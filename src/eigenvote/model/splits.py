@@ -8,6 +8,7 @@ import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.folds import assign_folds
+from eigenvote.cohorts.shared import classes_apart
 from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT
 from eigenvote.settings.study import Study
 
@@ -22,6 +23,10 @@ class Split:
     scored_as: str = ""
     """The cohort that the held-out samples join in the tables."""
     repeat: int = 1
+
+    @property
+    def is_fold(self) -> bool:
+        return self.scored_as == CROSS_VALIDATION
 
     def learning(self, cohorts: Sequence[Cohort]) -> list[Cohort]:
         parts = (
@@ -47,12 +52,18 @@ def study_splits(cohorts: Sequence[Cohort], study: Study) -> list[Split]:
     splits = [Split(WHOLE, {})]
     for repeat in range(1, study.validation.repeats + 1):
         splits += _outer_folds(cohorts, study.validation.folds, repeat, seed=study.seed + repeat - 1)
-    if len(cohorts) > 1:
-        splits += [
-            Split(LEFT_OUT + cohort.name, {cohort.name: cohort.labels.index}, LEFT_OUT + cohort.name)
-            for cohort in cohorts
-        ]
-    return splits
+    return splits + [
+        Split(LEFT_OUT + cohort.name, {cohort.name: cohort.labels.index}, LEFT_OUT + cohort.name)
+        for cohort in cohorts
+        if can_leave_out(cohort, cohorts)
+    ]
+
+
+def can_leave_out(cohort: Cohort, cohorts: Sequence[Cohort]) -> bool:
+    """Whether the other cohorts can teach every class."""
+    others = [each for each in cohorts if each is not cohort]
+    classes = pd.concat([each.labels for each in cohorts]).dropna().unique().tolist()
+    return bool(others) and not classes_apart(others, classes)
 
 
 def _outer_folds(cohorts: Sequence[Cohort], count: int, repeat: int, *, seed: int) -> list[Split]:
@@ -75,14 +86,5 @@ def _outer_folds(cohorts: Sequence[Cohort], count: int, repeat: int, *, seed: in
 
 def patient_codes(cohorts: Sequence[Cohort]) -> np.ndarray | None:
     """A number for the patient of each labelled sample, unless every sample stands alone."""
-    if all(cohort.patients is None for cohort in cohorts):
-        return None
-    owners = [
-        (
-            cohort.name + "\t" + cohort.labels.index.to_series()
-            if cohort.patients is None
-            else cohort.patients
-        )[cohort.labels.notna()]
-        for cohort in cohorts
-    ]
-    return np.unique(np.concatenate(owners), return_inverse=True)[1]
+    owners = [cohort.patients[cohort.labels.notna()] for cohort in cohorts if cohort.patients is not None]
+    return np.unique(np.concatenate(owners), return_inverse=True)[1] if owners else None

@@ -5,6 +5,7 @@ eigenvote, and only libraries that come with Snakemake.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
@@ -51,7 +52,12 @@ def load_schema() -> Schema:
         _load_yaml(WORKFLOW / f"workflow/schemas/{name}.schema.yaml") for name in ("config", "cohort")
     )
     study["properties"]["classifiers"]["items"]["enum"] = list(load_registry())
-    return study | {"$defs": cohort["$defs"] | study["$defs"]}
+    plain = cohort["$defs"]["cohort"]
+    named = plain | {
+        "properties": {"name": study["properties"]["name"]} | plain["properties"],
+        "required": ["name"],
+    }
+    return study | {"$defs": cohort["$defs"] | study["$defs"] | {"named_cohort": named}}
 
 
 def _load_yaml(path: Path) -> Any:
@@ -105,7 +111,9 @@ def complete(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _training_cohorts(study: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    return {TRAIN: study["train"]}
+    if not isinstance(study["train"], list):
+        return {TRAIN: study["train"]}
+    return {each["name"]: {key: each[key] for key in each if key != "name"} for each in study["train"]}
 
 
 def _holds_eigengenes(study: dict[str, Any]) -> bool:
@@ -146,7 +154,7 @@ def _resolved(schema: Schema) -> Schema:
 
 def _filled(value: Any, schema: Schema) -> Any:
     """With a default for each setting that is absent or left empty, and each value as its schema reads it."""
-    schema = _resolved(schema)
+    schema = _resolved(schema.get("then" if isinstance(value, list) else "else", schema))
     if not isinstance(value, dict):
         return _as_meant(value, schema)
     known = {key: _resolved(part) for key, part in schema.get("properties", {}).items()}
@@ -193,6 +201,8 @@ def _explain(error: Any) -> Iterator[str]:
             yield f"{where}: expected {' or '.join(TYPE_WORDS[kind] for kind in kinds)}, not {given!r}."
         case "anyOf" | "pattern" if "description" in error.schema:
             yield f"{where}: expected {error.schema['description'].rstrip('.')}, not {given!r}."
+        case "maxItems":
+            yield f"{where}: {len(given):,} entries are past the limit of {wanted:,}."
         case "maximum":
             yield f"{where}: {given:,} is past the limit of {wanted:,}."
         case _:
@@ -205,13 +215,17 @@ def _nearest(word: object, choices: list[str]) -> str:
 
 
 def _conflicts(study: dict[str, Any]) -> Iterator[str]:
-    tests = study.get("tests", {})
-    for name in {study["name"], *tests}.intersection([TRAIN, CROSS_VALIDATION]):
-        yield f"'{name}' is reserved. Choose another name for the study or the test cohort."
-    for where, cohort in {
-        "train": study["train"],
-        **{f"tests.{name}": tests[name] for name in tests},
-    }.items():
+    tests, training = study.get("tests", {}), _training_cohorts(study)
+    listed = [cohort["name"] for cohort in study["train"]] if isinstance(study["train"], list) else []
+    reserved = {TRAIN, CROSS_VALIDATION, *(name for name in tests if listed and name.startswith(LEFT_OUT))}
+    for name in reserved.intersection([study["name"], *listed, *tests]):
+        yield f"'{name}' is reserved. Choose another name for the study or the cohort."
+    for name in [name for name, count in Counter([*listed, *tests]).items() if count > 1]:
+        yield f"Two cohorts are named '{name}'. Give each its own name."
+    if len(listed) > 1 and study["protocol"] == "paper":
+        yield "train: the paper's protocol learns from one cohort. Remove `protocol`, or give one."
+    places = {f"train.{name}" if listed else name: cohort for name, cohort in training.items()}
+    for where, cohort in (places | {f"tests.{name}": cohort for name, cohort in tests.items()}).items():
         if ("expression" in cohort) == ("eigengenes" in cohort) or not source_of({"eigengenes": ""} | cohort):
             yield f"{where}: give either `expression` or `eigengenes`."
         # Only in settings that another Snakefile has read.

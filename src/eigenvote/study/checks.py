@@ -13,6 +13,7 @@ from eigenvote.cohorts.confounders import find_confounders
 from eigenvote.cohorts.gene_ids import GeneDictionary
 from eigenvote.cohorts.labels import respelt
 from eigenvote.cohorts.scale import TRANSFORMS
+from eigenvote.cohorts.shared import shared_specimens
 from eigenvote.cohorts.specimens import find_outliers
 from eigenvote.errors import listing
 from eigenvote.genes.choice import probes_kept
@@ -20,7 +21,7 @@ from eigenvote.io.words import find_words
 from eigenvote.model.training_set import TrainingSet
 from eigenvote.modules.memory import network_gigabytes
 from eigenvote.settings.study import Section, Study
-from eigenvote.study import overlaps, setting_checks
+from eigenvote.study import overlaps, setting_checks, several_cohorts
 from eigenvote.study.findings import Findings
 
 MATRIX_COPIES = 4
@@ -32,14 +33,15 @@ def check_cohorts(
     training: TrainingSet, tests: Mapping[str, Cohort], dictionary: GeneDictionary, study: Study
 ) -> Findings:
     problems = list(setting_checks.training_problems(training.cohorts, study))
+    problems = problems or list(several_cohorts.problems(training, study))
     can_fit = not problems
     classes = sorted({name for cohort in training.cohorts for name in cohort.labels.dropna().unique()})
     tests = {name: respelt(test, classes) for name, test in tests.items()}
     cohorts = {cohort.name: cohort for cohort in training.cohorts} | tests
     problems += setting_checks.trait_problems(list(cohorts.values()), study)
 
-    warnings: list[str] = []
-    originals, shares = {}, {}
+    warnings = list(several_cohorts.warnings(training))
+    originals, shares = several_cohorts.originals(training), {}
     for name, cohort in cohorts.items():
         genes = dictionary.translate(cohort.genes) if name in tests else cohort.genes
         shares[name] = genes.nunique() / max(1, training.genes.nunique())
@@ -47,7 +49,7 @@ def check_cohorts(
             continue
         originals[name] = (
             pd.concat(
-                overlaps.shared_specimens(train, cohort, genes, limit=study.limits["max_correlation"])
+                shared_specimens(train, cohort, genes, limit=study.limits["max_correlation"])
                 for train in training.cohorts
             )
             .groupby(level=0, sort=False)
@@ -89,6 +91,7 @@ def check_cohorts(
         ),
         memory_gb=memory,
         notes={name: (cohort.reading, *cohort.notes) for name, cohort in cohorts.items()},
+        shared_genes=several_cohorts.shared_genes(training.cohorts),
     )
 
 

@@ -1,11 +1,13 @@
 """What the check of a study finds."""
 
 from dataclasses import dataclass
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from eigenvote.errors import listing
+from eigenvote.settings.schema import TRAIN
 
 if TYPE_CHECKING:
     from eigenvote.cohorts.confounders import Confounder
@@ -31,6 +33,8 @@ class Findings:
     """What the largest job is expected to need."""
     notes: dict[str, tuple[str, ...]]
     """By cohort: what was done to it."""
+    shared_genes: pd.DataFrame
+    """Training cohorts x training cohorts: the genes that both have."""
 
     def all_warnings(self) -> list[str]:
         found = [each.sentence() for fields in self.confounders.values() for each in fields]
@@ -54,9 +58,12 @@ class Findings:
             lines += [
                 f"{row.cohort}: {row.samples} samples ({row.classes or 'no labels'})",
                 f"  Scale: {row.scale}. Transform: {row.transform}.",
-                f"  Gene overlap: {row.gene_overlap:.1%} of the training genes." * (row.cohort != "train"),
+                f"  Gene overlap: {row.gene_overlap:.1%} of the training genes." * (row.cohort != TRAIN),
                 *(f"  {note}" for note in self.notes[row.cohort]),
             ]
+        if len(self.shared_genes) > 1:
+            lines += ["Genes that the training cohorts share:", indent(self.shared_genes.to_string(), "  ")]
+            lines += ["Samples that they share: none"] * (not self.copies)
         lines.append(f"Outlying samples: {listing(self.outliers['sample']) or 'none'}")
         lines.append(f"Expected memory: {self.memory_gb:.1f} GB")
         lines += [f"Warning: {warning}" for warning in self.all_warnings()]

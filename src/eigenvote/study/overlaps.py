@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.copies import find_originals
 from eigenvote.errors import listing
 from eigenvote.io.identifiers import id_kind
 from eigenvote.io.words import plain
@@ -29,20 +28,6 @@ def gene_problems(train: Cohort, test: Cohort, overlap: float, limits: dict[str,
         )
 
 
-def shared_specimens(train: Cohort, other: Cohort, genes: pd.Series, *, limit: float) -> pd.Series:
-    """By sample of `other` that is a near-copy of one of `train`: that sample. `genes` are training ids."""
-    ours = theirs = train.values.columns.intersection(other.values.columns)
-    if 2 * len(ours) < genes.nunique():
-        probes = (pd.Series(by.index, by.to_numpy()) for by in (train.genes.dropna(), genes.dropna()))
-        first, second = (by[~by.index.duplicated()] for by in probes)
-        ours, theirs = (pd.Index(by) for by in first.align(second, join="inner"))
-    originals = find_originals(train.values[ours], other.values[theirs], limit=limit)
-    # An accession names one specimen, however its values were processed.
-    both = train.values.index.intersection(other.values.index)
-    accessions = both[both.str.fullmatch(r"GSM\d+") & (limit < 1)].difference(originals.index)
-    return pd.concat([originals, accessions.to_series()])
-
-
 def patient_problems(
     declared: pd.Series | None, train: Cohort, test: Cohort, limits: dict[str, Any]
 ) -> Iterator[str]:
@@ -53,7 +38,7 @@ def patient_problems(
         patients = sorted({patient for patient in test.patients if plain(patient) in known})
         if len(patients) > limits["max_shared_patients"]:
             yield (
-                f"{len(patients)} of its patients are in the training cohort too: {listing(patients)}. "
+                f"{len(patients)} of its patients are in the cohort {train.name} too: {listing(patients)}. "
                 "Use `split` or `exclude`; if equal ids are different people, raise "
                 f"`limits.max_shared_patients` ({limits['max_shared_patients']})."
             )

@@ -31,7 +31,10 @@ def preflight(study: Study) -> tuple[str, list[str]]:
             problems.append(str(error))
     if not study.train.keys() <= cohorts.keys():
         return "", [*problems, *_knowledge_problems(study, None)]
-    training = gather_training([cohorts.pop(name) for name in study.train], study)
+    try:
+        training = gather_training([cohorts.pop(name) for name in study.train], study)
+    except InputError as error:
+        return "", [*problems, str(error)]
     problems += _knowledge_problems(study, training.genes)
 
     ids = [cohort.genes for cohort in cohorts.values()]

@@ -30,6 +30,8 @@ def training_problems(cohorts: Sequence[Cohort], study: Study) -> Iterator[str]:
         if not cohort.genes.count():
             yield f"No feature of {cohort.name} has a single gene. Check `annotation` and `gene_column`."
         yield from removal_problems(cohort, vars(study.remove))
+        if len(cohorts) > 1 and not cohort.labels.count():
+            yield f"The training cohort {cohort.name} has no labelled sample. Check `label` and `filter`."
     labels = pd.concat([cohort.labels.dropna() for cohort in cohorts])
     if labels.nunique() < 2:
         found = f"only the class {labels.iloc[0]}" if len(labels) else "no labelled sample"
@@ -139,10 +141,10 @@ def trait_problems(cohorts: list[Cohort], study: Study) -> Iterator[str]:
 
 
 def adaptation_problems(
-    training: Sequence[Cohort], test: Cohort, dictionary: GeneDictionary, study: Study
+    training: Sequence[Cohort], test: Cohort, dictionary: GeneDictionary | None, study: Study
 ) -> Iterator[str]:
     """Try the adaptation on a bare model, unless the cohort can be its own batch."""
-    how = Adapt(study.tests[test.name]["adapt"])
+    how = Adapt((study.train | study.tests)[test.name]["adapt"])
     is_own = how is Adapt.NONE or any(map(test.shares_source, training))
     if how is not Adapt.ALONE and (
         not study.remove.fields if is_own else len(test.values) >= study.limits["min_reference"]
