@@ -160,7 +160,7 @@ def untracked(*keys):
 
 def reading_settings(*names):
     """Only a cohort that is split from its source depends on the seed."""
-    return settings(*READING_LIMITS, *["seed"] * any("split" in COHORTS[name] for name in names))
+    return settings("outcome", *READING_LIMITS, *["seed"] * any("split" in COHORTS[name] for name in names))
 
 
 def memory(times, networks=0):
@@ -183,7 +183,7 @@ def reading_memory(*names):
 
 def clearance():
     """The marker that this training set, with these settings for its genes, has once passed the check."""
-    learning = settings("train", "positive", "genes", "remove")
+    learning = settings("outcome", "train", "positive", "genes", "remove")
     return f"{WORK}/cleared/{digest([learning, cohort_fingerprint(*STUDY['train'])])}"
 
 

@@ -39,7 +39,16 @@ $defs:
         description: A sample sheet, a CLS file, a series matrix or a GSE accession. Optional where the source carries its own.
       label:
         $ref: "#/$defs/field"
-        description: The field that holds each sample's class, or a field and a pattern.
+        description: The field that holds each sample's class or number, or a field and a pattern.
+      time:
+        $ref: "#/$defs/field"
+        description: For survival, the field that holds the time to the event or to the end of follow-up.
+      event:
+        $ref: "#/$defs/field"
+        description: For survival, the field that says whether the event happened.
+      event_values:
+        $ref: "#/$defs/words"
+        description: The values of `event` that are events, where its coding is not plain. All others are censored.
       annotation:
         type: string
         format: path

@@ -16,6 +16,21 @@ properties:
   protocol:
     enum: [robust, paper]
     default: robust
+  outcome:
+    enum: [classes, survival, continuous, none]
+    default: classes
+    description: What is predicted. docs/outcomes.md explains each.
+  survival:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      times:
+        type: array
+        items: {type: number, exclusiveMinimum: 0}
+        maxItems: 20
+        default: []
+        description: When to predict survival, in the unit of `time`. By default round times within the follow-up.
   positive:
     $ref: "#/$defs/word"
     description: The positive one of two classes.

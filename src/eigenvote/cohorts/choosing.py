@@ -9,30 +9,43 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eigenvote.cohorts.fields import recorded
 from eigenvote.cohorts.id_list import read_ids
 from eigenvote.cohorts.labels import unify
+from eigenvote.cohorts.measures import ONE_GROUP, read_follow_up, read_value
 from eigenvote.cohorts.sample_sheet import match_ids
 from eigenvote.errors import InputError, listing
 from eigenvote.io.words import Word, find_word, find_words, unknown_word
 
 Settings = dict[str, Any]
+type Outcomes = tuple[pd.Series, pd.DataFrame | None]  # labels and measures
 
 ID_FIELD = "sample"
+FIELD_SETTINGS = ("label", "time", "event", "patient")
 
 
 @dataclass(frozen=True)
 class Choice:
     labels: pd.Series
     """By chosen sample, in the source's order."""
+    measures: pd.DataFrame | None
     patients: pd.Series | None
     notes: tuple[str, ...]
 
 
 def choose_samples(
-    fields: pd.DataFrame, spec: Settings, files: dict[str, str], *, training: bool, seed: int
+    fields: pd.DataFrame,
+    spec: Settings,
+    files: dict[str, str],
+    *,
+    training: bool,
+    seed: int,
+    outcome: str = "classes",
 ) -> Choice:
     fields = fields.assign(**{ID_FIELD: fields.index}) if ID_FIELD not in fields else fields
     _check_names(fields, spec)
+    needed, read_outcome = OUTCOME_READERS[outcome]
+    absent = needed.keys() - spec.keys()
     notes: list[str] = []
     kept = pd.Series(True, fields.index)
 
@@ -52,9 +65,10 @@ def choose_samples(
             )
             keep(listed if setting == "include" else ~listed, setting)
 
-    labels = pd.Series(np.nan, fields.index, dtype="str")
-    if "label" in spec:
-        labels = _renamed(unify(_values(fields, spec["label"], "label")), spec.get("classes", {}), notes)
+    labels, measures = pd.Series(np.nan, fields.index, dtype="str"), None
+    if not absent:
+        labels, measures = read_outcome(fields, kept, spec, notes)
+        labels = labels.reindex(fields.index)
     if "drop_classes" in spec:
         keep(~_is_among(labels, spec["drop_classes"], "drop_classes"), "drop_classes")
     patients = None
@@ -67,15 +81,61 @@ def choose_samples(
         owners = fields.index.to_series() if patients is None else patients
         held = fields.index.isin(held_out(labels[kept], owners[kept], share=spec["split"], seed=seed))
         keep(~held if training else held, "split")
-    if "label" in spec and (unlabelled := labels[kept].isna().sum()):
+    if not absent and (unlabelled := labels[kept].isna().sum()):
         fate = "left out of training" if training else "predicted but not scored"
-        notes.append(f"Samples without a label, which are {fate}: {unlabelled}.")
-    return Choice(labels[kept], None if patients is None else patients[kept], tuple(notes))
+        notes.append(f"Samples without a {' or '.join(needed)}, which are {fate}: {unlabelled}.")
+    measures, patients = (
+        None if part is None else part.loc[kept.index[kept]] for part in (measures, patients)
+    )
+    return Choice(labels[kept], measures, patients, tuple(notes))
+
+
+def require_outcome(fields: pd.DataFrame, spec: Settings, outcome: str, *, training: bool) -> None:
+    """A training cohort needs each of the outcome's settings, and a test cohort all or none."""
+    needed = OUTCOME_READERS[outcome][0]
+    absent = [f"`{key}` to the field that holds {what}" for key, what in needed.items() if key not in spec]
+    if absent and (training or len(absent) < len(needed)):
+        raise InputError(f"Set {' and '.join(absent)}: {listing(fields, limit=60)}.")
+
+
+def _classes(fields: pd.DataFrame, kept: pd.Series, spec: Settings, notes: list[str]) -> Outcomes:
+    labels = unify(_values(fields, spec["label"], "label"))
+    return _renamed(labels, spec.get("classes", {}), notes), None
+
+
+def _survival(fields: pd.DataFrame, kept: pd.Series, spec: Settings, notes: list[str]) -> Outcomes:
+    time, event = (_values(fields, spec[setting], setting) for setting in ("time", "event"))
+    named = None
+    if "event_values" in spec:
+        text = recorded(event)
+        named = text[_is_among(text, spec["event_values"], "event_values")].unique()
+    groups, measures = read_follow_up(time[kept], event[kept], named)
+    spellings = event.groupby(groups).unique()
+    coding = "; ".join(f"{group}: {listing(sorted(values))}" for group, values in spellings.items())
+    notes.append(f"'{event.name}' is read as {coding}.")
+    return groups, measures
+
+
+def _continuous(fields: pd.DataFrame, kept: pd.Series, spec: Settings, notes: list[str]) -> Outcomes:
+    return read_value(_values(fields, spec["label"], "label")[kept])
+
+
+def _no_outcome(fields: pd.DataFrame, kept: pd.Series, spec: Settings, notes: list[str]) -> Outcomes:
+    return pd.Series(ONE_GROUP[0], fields.index, dtype="str"), None
+
+
+# By outcome: the settings that it reads, each with what its field holds, and its reader.
+OUTCOME_READERS = {
+    "classes": ({"label": "the classes"}, _classes),
+    "survival": ({"time": "the length of follow-up", "event": "whether it ended in the event"}, _survival),
+    "continuous": ({"label": "the number to predict"}, _continuous),
+    "none": ({}, _no_outcome),
+}
 
 
 def field_names(spec: Settings) -> list[Word]:
     """The fields that the settings read."""
-    sources = [spec[setting] for setting in ("label", "patient") if setting in spec]
+    sources = [spec[setting] for setting in FIELD_SETTINGS if setting in spec]
     return [*(one["field"] if isinstance(one, dict) else one for one in sources), *spec.get("filter", {})]
 
 
@@ -90,7 +150,7 @@ def held_out(labels: pd.Series, patients: pd.Series, *, share: float, seed: int)
 
 def _check_names(fields: pd.DataFrame, spec: Settings) -> None:
     """Report every unknown field, and every pattern for a label or patient that finds nothing, at once."""
-    named = [(setting, spec[setting]) for setting in ("label", "patient") if setting in spec]
+    named = [(setting, spec[setting]) for setting in FIELD_SETTINGS if setting in spec]
     problems = []
     for setting, name in [*named, *(("filter", field) for field in spec.get("filter", {}))]:
         try:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-BY_SAMPLE = ("values", "samples", "labels", "patients")
+BY_SAMPLE = ("values", "samples", "labels", "patients", "measures")
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Cohort:
     samples: pd.DataFrame
     """By sample: every metadata field, as text."""
     labels: pd.Series
-    """By sample: its class; NaN where unlabelled."""
+    """By sample: its class or, under another outcome, the group that stratifies folds. NaN if unknown."""
     patients: pd.Series | None = None
     """By sample: its patient, where a patient field is declared."""
     scale: str = "log"
@@ -40,6 +40,8 @@ class Cohort:
     """What the user should look into, as sentences. They are not among the notes."""
     feature_digest: str = ""
     """SHA-256 of the set of feature ids as stored, before any is dropped: equal for files of one array."""
+    measures: pd.DataFrame | None = None
+    """By sample, where the outcome has numbers: `time` and `event`, or `value`."""
 
     def shares_source(self, other: Self) -> bool:
         return bool(self.source) and self.source == other.source

@@ -27,12 +27,15 @@ TIME_WORDS = {"time", "t", "days", "day", "weeks", "months", "month", "years", "
 
 def recorded(field: pd.Series) -> pd.Series:
     text = field.dropna().astype("str").str.strip()
-    return text[~text.str.lower().isin(NOT_RECORDED)]
+    return text[~text.str.lower().str.strip("[]").isin(NOT_RECORDED)]
 
 
 def as_numbers(text: pd.Series) -> pd.Series:
     """NaN for anything but a finite number, written with a decimal point or comma."""
-    numbers = pd.to_numeric(text.str.replace(r"^(-?\d+),(\d{1,2})$", r"\1.\2", regex=True), errors="coerce")
+    # Where every comma has three digits after it, it may mark thousands.
+    if text.str.fullmatch(r"-?\d+,(\d{1,2}|\d{4,})|-?0,\d+").any():
+        text = text.str.replace(",", ".")
+    numbers = pd.to_numeric(text, errors="coerce")
     return numbers.where(np.isfinite(numbers)).astype(float)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from eigenvote.cohorts import annotation as annotating
 from eigenvote.cohorts import scale as scaling
-from eigenvote.cohorts.choosing import choose_samples
+from eigenvote.cohorts.choosing import choose_samples, require_outcome
 from eigenvote.cohorts.cohort import Cohort, digest_features
 from eigenvote.cohorts.numeric_fields import as_fields, label_codes
 from eigenvote.cohorts.reading import read_with_fields, with_fields
@@ -38,6 +38,7 @@ def load_cohort(
     seed: int,
     limits: Settings,
     batches: Sequence[str] = (),
+    outcome: str = "classes",
 ) -> Cohort:
     """Read, label and transform one cohort of a study.
 
@@ -57,6 +58,8 @@ def load_cohort(
         The study's `limits`.
     batches
         The fields under `remove.batches`, whose levels may lie far apart.
+    outcome
+        The study's `outcome`.
 
     Returns
     -------
@@ -65,7 +68,14 @@ def load_cohort(
     """
     try:
         cohort = _load(
-            name, spec, sources.files, training=training, seed=seed, limits=limits, batches=batches
+            name,
+            spec,
+            sources.files,
+            training=training,
+            seed=seed,
+            limits=limits,
+            batches=batches,
+            outcome=outcome,
         )
     except InputError as error:
         raise InputError(f"Cohort {name}: {error}") from None
@@ -127,12 +137,12 @@ def _load(
     seed: int,
     limits: Settings,
     batches: Sequence[str] = (),
+    outcome: str = "classes",
     known_features: Iterable[str] = (),
 ) -> Cohort:
     stored, fields = read_with_fields(spec, files, known_features)
-    if training and "label" not in spec:
-        raise InputError(f"Set `label` to the field that holds the classes: {listing(fields, limit=60)}.")
-    choice = choose_samples(fields, spec, files, training=training, seed=seed)
+    require_outcome(fields, spec, outcome, training=training)
+    choice = choose_samples(fields, spec, files, training=training, seed=seed, outcome=outcome)
     if training:
         stored = as_fields(stored, label_codes(stored.values, choice.labels), "they give the label away")
         fields = with_fields(fields, stored.samples)
@@ -181,6 +191,7 @@ def _load(
         reading=_reading(stored, len(fields), "eigengenes" if holds_eigengenes else scaling.MEANINGS[scale]),
         warnings=tuple(warnings),
         feature_digest=digest_features(stored.values.columns),
+        measures=choice.measures,
     )
 
 

@@ -24,6 +24,11 @@ class Removal:
 
 
 @dataclass(frozen=True)
+class SurvivalSettings:
+    times: list[float]
+
+
+@dataclass(frozen=True)
 class GeneSettings:
     keep: float
     max: int
@@ -85,6 +90,8 @@ class Study:
     name: str
     seed: int
     protocol: Literal["robust", "paper"]
+    outcome: Literal["classes", "survival", "continuous", "none"]
+    survival: SurvivalSettings
     positive: Word | None
     train: dict[str, Section]
     """By cohort. A lone one is named `train`."""

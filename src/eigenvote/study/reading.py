@@ -16,4 +16,5 @@ def read_cohort(name: str, settings: Section, study: Study, *, training: bool) -
         seed=study.seed if "split" in settings else 0,
         limits=study.limits,
         batches=study.remove.batches,
+        outcome=study.outcome,
     )
