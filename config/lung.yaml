@@ -27,11 +27,11 @@ tests:
     label: {field: source_name_ch1, pattern: &histology '(?i)\b(adenocarcinoma|squamous)'}
 
   # Confirmed: GPL96, and that tumours have titles like `1T: ...`.
-  # Not confirmed: that every one of them is an adenocarcinoma.
+  # 19T is a large-cell carcinoma, and is left out. Not confirmed: that all the others are adenocarcinomas.
   GSE7670:
     expression: GSE7670
     filter:
-      title: {pattern: '^\d+T:'}
+      title: {pattern: '^(?!19T:)\d+T:'}
     label: {field: title, pattern: '^\d+(T):'}
     classes: {adenocarcinoma: T}
 

@@ -1,6 +1,9 @@
 import os
 import subprocess
 import sys
+import threading
+from collections import defaultdict
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +12,8 @@ import pytest
 import yaml
 
 from eigenvote.cohorts.cohort import Cohort
+from eigenvote.cohorts.loading import load_cohort
+from eigenvote.io.sources import fetch_sources
 
 ROOT = Path(__file__).parents[1]
 
@@ -97,3 +102,125 @@ def simulate_cohort():
         )
 
     return simulate
+
+
+SCHEMA = yaml.safe_load((ROOT / "workflow/schemas/cohort.schema.yaml").read_text())
+
+
+def defaults(section):
+    keys = SCHEMA["$defs"][section]["properties"]
+    return {key: entry["default"] for key, entry in keys.items() if "default" in entry}
+
+
+@pytest.fixture
+def limits():
+    return defaults("limits")
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Gives a path's answers in turn, then the last again: bytes, a status, or a function to call."""
+
+    def do_GET(self):
+        self.server.asked.append((self.path, self.headers.get("Range")))
+        answers = self.server.answers[self.path] or [404]
+        answer = answers.pop(0) if len(answers) > 1 else answers[0]
+        if callable(answer):
+            answer(self)
+        else:
+            self.send(*((answer, b"") if isinstance(answer, int) else (200, answer)))
+
+    def send(self, status, body, **headers):
+        self.send_response(status)
+        for key, value in ({"Content_Length": len(body)} | headers).items():
+            self.send_header(key.replace("_", "-"), str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A loopback server. Its `downloads` send every address to it."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.answers, running.asked = defaultdict(list), []
+        running.base = f"http://127.0.0.1:{running.server_port}"
+        names = ("geo", "geo_query", "cbioportal", "ncbi_genes", "hgnc_genes")
+        running.downloads = defaults("downloads") | {name: f"{running.base}/{name}" for name in names}
+        running.downloads |= {"cache": str(tmp_path / "cache"), "retry_wait": 0}
+        threading.Thread(target=running.serve_forever, args=(0.005,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save text, bytes or a frame under a name, and give its path."""
+
+    def save(content, name="table.tsv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, pd.DataFrame):
+            content = content.to_csv(sep="\t")
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def load(write, limits):
+    """Load a cohort from its settings. Frames stand for files: `expression` has its samples in rows."""
+
+    def run(name="train", *, seed=1, downloads=None, limit=None, batches=(), **spec):
+        for key, value in spec.items():
+            if isinstance(value, pd.DataFrame):
+                table = value.T.rename_axis("probe") if key == "expression" else value
+                spec[key] = write(table, f"{name}_{key}.tsv")
+        spec = defaults("cohort") | {k: str(v) if isinstance(v, Path) else v for k, v in spec.items()}
+        sources = fetch_sources(spec, downloads=downloads or {})
+        return load_cohort(
+            name,
+            spec,
+            sources,
+            training=name == "train",
+            seed=seed,
+            limits=limits | (limit or {}),
+            batches=batches,
+        )
+
+    return run
+
+
+@pytest.fixture
+def intensities():
+    """Simulated log2 intensities, 24 samples x 300 genes."""
+    draws = np.random.default_rng(0)
+    values = draws.uniform(4, 13, 300) + draws.normal(0, 0.6, (24, 300))
+    return pd.DataFrame(values.round(4), [f"S{n}" for n in range(24)], [f"G{n}" for n in range(300)])
+
+
+@pytest.fixture
+def sheet(intensities):
+    fields = {
+        "label": ["case", "control"] * 12,
+        "site": ["north"] * 8 + ["south"] * 8 + ["east"] * 8,
+        "person": [f"P{n // 2}" for n in range(24)],
+        "title": [f"donor {n}, {'tumour' if n % 3 else 'normal'}" for n in range(24)],
+    }
+    return pd.DataFrame(fields, intensities.index.rename("sample"))
+
+
+@pytest.fixture
+def series_matrix():
+    """The text of a series matrix whose characteristics shift rows between its two samples."""
+    return (
+        '!Series_title\t"Simulated"\n!Series_summary\t"One line\r\nand another"\n\n'
+        '!Sample_title\t"first\r\nsample"\t"second"\n!Sample_geo_accession\t"GSM1"\t"GSM2"\n'
+        '!Sample_characteristics_ch1\t"disease state: AML"\t"age: 61"\n'
+        '!Sample_characteristics_ch1\t""\t"Disease State: MDS"\n'
+        '!Sample_platform_id\t"GPL9"\t"GPL9"\n!Sample_data_row_count\t"3"\t"3"\n'
+        '!series_matrix_table_begin\n"ID_REF"\t"GSM1"\t"GSM2"\n'
+        '"007"\t1.5\t2.5\n"008"\tnull\t3\n"009"\t4\t\n!series_matrix_table_end\n'
+    )

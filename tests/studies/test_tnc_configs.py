@@ -21,7 +21,7 @@ LUNG = {
     "GSE10072": ("GPL96", "source_name_ch1", [
         (7, "Adenocarcinoma of the Lung", 0), (5, "Normal Lung Tissue", 1)]),
     "GSE7670": ("GPL96", "title", [
-        (6, "12T: tumor", 0), (6, "12N: adjacent normal", 1), (2, "Cell line", 1)]),
+        (6, "12T: tumor", 0), (1, "19T: tumor", 1), (6, "12N: adjacent normal", 1), (2, "Cell line", 1)]),
     "GSE12667": ("GPL570", "characteristics_ch1", [(8, "Pathology: Adenocarcinoma", 0)]),
     "GSE4824-GPL96": ("GPL96", "characteristics_ch1", [
         (5, "Adenocarcinoma", 0), (4, "Squamous cell", 1), (2, "Adenosquamous", 0), (3, "Small cell", 0)]),

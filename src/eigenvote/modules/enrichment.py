@@ -8,7 +8,7 @@ import pandas as pd
 
 from eigenvote.errors import InputError
 from eigenvote.io.text import open_text
-from eigenvote.io.writing import FORMULA_START, replacing
+from eigenvote.io.writing import FORMULA_START, escaped, replacing
 from eigenvote.modules.eigengenes import module_name
 
 COLUMNS = {
@@ -53,7 +53,7 @@ def write_gene_sets(labels: pd.Series | None, path: str | Path) -> None:
         {} if labels is None else labels.index.str.replace(FORMULA_START, "'", regex=True).groupby(labels)
     )
     lines = [
-        "\t".join([module_name(module), "coexpression module", *genes]) + "\n"
+        "\t".join([module_name(module), "coexpression module", *map(escaped, genes)]) + "\n"
         for module, genes in members.items()
         if module
     ]

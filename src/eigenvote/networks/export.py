@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pandas as pd
 
 from eigenvote.errors import InputError, suggestion
-from eigenvote.io.writing import replacing
+from eigenvote.io.writing import replacing, write_graph
 from eigenvote.networks.voter import EFFECT, Voter
 
 if TYPE_CHECKING:
@@ -87,8 +87,7 @@ def write_graphml(arcs: pd.DataFrame, path: str | Path, *, nodes: Iterable[str] 
     graph = networkx.DiGraph()
     graph.add_nodes_from(nodes)
     graph.add_edges_from((arc.pop("source"), arc.pop("target"), arc) for arc in arcs.to_dict("records"))
-    with replacing(path) as scratch:
-        networkx.write_graphml(graph, scratch)
+    write_graph(graph, path)
 
 
 def _states(voter: Voter, classes: Sequence[str]) -> dict[str, list[str]]:

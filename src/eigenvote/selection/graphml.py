@@ -4,7 +4,7 @@ from pathlib import Path
 
 import networkx
 
-from eigenvote.io.writing import replacing
+from eigenvote.io.writing import write_graph
 from eigenvote.selection.select import Selection
 
 
@@ -16,5 +16,4 @@ def write_graphml(selection: Selection, path: str | Path) -> None:
     for gene, attributes in chosen.to_dict("index").items():
         graph.add_node(gene, name=str(gene), **attributes)
     graph.add_edges_from(selection.edges.itertuples(index=False))
-    with replacing(path) as scratch:
-        networkx.write_graphml(graph, scratch)
+    write_graph(graph, path)
