@@ -1,32 +1,19 @@
-import ast
+"""import-linter keeps the folders in order. These keep what relies on that."""
+
+import re
 import subprocess
 import sys
+import tomllib
 
-import pytest
-
-from eigenvote.settings.schema import LIBRARY
-
-LAYERS = [
-    "cohorts",
-    "genes",
-    "modules",
-    "selection",
-    "platforms",
-    "networks",
-    "classifiers",
-    "evaluation",
-    "report",
-]
+from eigenvote.settings.schema import WORKFLOW
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_only_backwards(layer):
-    """The rules' hashes of the library rely on this."""
-    nodes = (
-        node for file in (LIBRARY / layer).rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))
-    )
-    imported = {".".join(node.module.split(".")[:2]) for node in nodes if isinstance(node, ast.ImportFrom)}
-    assert imported.isdisjoint(f"eigenvote.{later}" for later in [*LAYERS[LAYERS.index(layer) + 1 :], "cli"])
+def test_the_rules_hash_the_library_in_the_order_of_its_imports():
+    rules = (WORKFLOW / "workflow/rules/study.smk").read_text()
+    hashed = re.search(r'LAYERS = """(.*?)"""', rules, re.DOTALL)[1].split()
+    contracts = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    folders = [name for name in contracts[0]["layers"] if (WORKFLOW / "src/eigenvote" / name).is_dir()]
+    assert [*hashed, "cli"] == folders[::-1]
 
 
 def test_importing_the_package_loads_nothing_heavy():

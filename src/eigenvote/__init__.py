@@ -1,30 +1,24 @@
 """Disease classifiers from gene expression that keep working on another platform."""
 
-from importlib import import_module
-from typing import Any
+# Loaded on first use, so that a job or a prediction pays only for what it needs.
+lazy from eigenvote.errors import InputError
+lazy from eigenvote.io.expression import read_expression
+lazy from eigenvote.model.estimators import EigengeneClassifier, TranscriptionalNetworkClassifier
+lazy from eigenvote.model.saved_model import load_model
+lazy from eigenvote.modules.detection import find_modules
+lazy from eigenvote.networks.bootstrap import bootstrap_networks
+lazy from eigenvote.selection.select import select_on_network
+lazy from eigenvote.study.simulated import simulated_cohort
 
 __version__ = "0.2.0"
-
-# Imported on first use, so that a job or a prediction pays only for what it needs.
-_HOMES = {
-    "EigengeneClassifier": "model.estimators",
-    "InputError": "errors",
-    "TranscriptionalNetworkClassifier": "model.estimators",
-    "bootstrap_networks": "networks.bootstrap",
-    "find_modules": "modules.detection",
-    "load_model": "model.saved_model",
-    "read_expression": "io.expression",
-    "simulated_cohort": "study.simulated",
-    "select_on_network": "selection.select",
-}
-__all__ = sorted(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'eigenvote' has no attribute {name!r}")
-    return getattr(import_module(f"eigenvote.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "EigengeneClassifier",
+    "InputError",
+    "TranscriptionalNetworkClassifier",
+    "bootstrap_networks",
+    "find_modules",
+    "load_model",
+    "read_expression",
+    "select_on_network",
+    "simulated_cohort",
+]

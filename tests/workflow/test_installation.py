@@ -42,3 +42,9 @@ def test_the_conda_environment_has_the_jobs_dependencies_at_the_locked_versions(
     declared = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]["dependencies"]
     names = [{re.match(r"[\w-]+", line)[0].lower() for line in lines} for lines in (declared, pins)]
     assert names[0] - names[1] == {"snakemake", "typer"}
+
+
+def test_the_declared_floors_are_the_versions_under_test():
+    pins = set((WORKFLOW / "requirements.txt").read_text().split())
+    declared = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert {line.lower().replace(">=", "==") for line in declared} <= pins

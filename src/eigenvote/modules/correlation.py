@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# Numba takes longer to load than a small study takes to run, and only bicor with gaps needs it.
+lazy from eigenvote.modules.biweight import correct_incomplete_pairs
+
 CORRELATIONS = ("pearson", "bicor")
 NETWORKS = ("unsigned", "signed")
 
@@ -52,9 +55,6 @@ def correlate(left: Profiles, right: Profiles) -> np.ndarray:
     result = left.unit @ right.unit.T
     if not (left.complete.all() and right.complete.all()):
         if left.robust:
-            # Numba takes longer to load than a small study takes to run, and only this case needs it.
-            from eigenvote.modules.biweight import correct_incomplete_pairs
-
             correct_incomplete_pairs(result, left.values, right.values, BIWEIGHT_REACH)
         else:
             _restandardise_pairs(result, left, right)

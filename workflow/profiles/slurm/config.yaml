@@ -7,6 +7,6 @@ cores: 24
 local-cores: 1
 latency-wait: 60
 default-resources:
-  runtime: 60
+  runtime: 1h
 # Most jobs take seconds, so the executor's first pause of 40 would be most of the run.
 slurm-init-seconds-before-status-checks: 5
