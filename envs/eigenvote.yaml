@@ -24,6 +24,7 @@ dependencies:
       - scikit-learn==1.10.0
       - scipy==1.18.1
       - six==1.17.0
+      - statsmodels==0.15.0
       - threadpoolctl==3.8.0
       - tqdm==4.70.2
       - urllib3==2.8.1

@@ -77,7 +77,8 @@ SPLITS = (
 
 # The library's folders, each of which imports only from those before it.
 LAYERS = """
-    settings io cohorts genes modules networks selection platforms classifiers model evaluation study report
+    settings io cohorts survival genes modules networks selection platforms classifiers
+    model evaluation study report
 """.split()
 
 

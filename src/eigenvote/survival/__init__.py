@@ -1,0 +1,1 @@
+"""Statistics of censored times to an event, on arrays."""
