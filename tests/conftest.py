@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 from collections import defaultdict
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -14,6 +15,12 @@ import yaml
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.loading import load_cohort
 from eigenvote.io.sources import fetch_sources
+from eigenvote.model.adaptation import Adapt, adapt
+from eigenvote.model.fitting import fit
+from eigenvote.model.scoring import score
+from eigenvote.model.training_set import gather_training
+from eigenvote.settings.study import DEFAULTS, Study
+from eigenvote.study.reading import read_cohort
 
 ROOT = Path(__file__).parents[1]
 
@@ -25,6 +32,44 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def real_cohort(shared_data):
+    """A folder of the real data as a cohort, read once."""
+
+    @cache
+    def read(folder, label="label", training=True):
+        names = {"expression": "expression.tsv.gz", "samples": "samples.tsv", "annotation": "features.tsv"}
+        paths = {key: shared_data / folder / name for key, name in names.items()}
+        files = {key: str(path) for key, path in paths.items() if path.exists()}
+        study = Study.in_memory(train=files | {"label": label})
+        return read_cohort(Path(folder).name, study.train["train"], study, training=training)
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def fit_model():
+    """A model of these cohorts under a study's settings, by default the network alone."""
+
+    def fitted(*cohorts, **settings):
+        small = {"genes": {"keep": 0.5}, "networks": {"count": 30, "voters": 3}}
+        study = Study.in_memory(**small | {"classifiers": ["bayesian_network"]} | settings)
+        return fit(gather_training(cohorts, study).cohorts, study, threads=1)[0]
+
+    return fitted
+
+
+@pytest.fixture(scope="session")
+def score_new():
+    """Score a cohort as `eigenvote predict` does."""
+
+    def scores(model, cohort, reference=None, *, same_platform=False):
+        how = Adapt.of(reference, same_platform)
+        return score(model, cohort, adapt(model, cohort, how, limits=DEFAULTS.limits, reference=reference))
+
+    return scores
 
 
 @pytest.fixture(scope="session")

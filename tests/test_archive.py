@@ -1,4 +1,3 @@
-import json
 import zipfile
 
 import numpy as np
@@ -9,28 +8,18 @@ from eigenvote.io import archive
 from eigenvote.io.writing import replacing, table_text
 
 
-def test_a_cohort_and_mixed_content_come_back_equal(simulate_cohort, tmp_path):
-    cohort = simulate_cohort()
-    cohort.labels.iloc[3] = np.nan
+def test_mixed_content_comes_back_equal(tmp_path):
     table = pd.DataFrame(
         {"gene": ["A", None], "kept": [True, False], "pvalue": [np.nan, 0.1]}, index=["1", "02"]
     )
-    archive.save(
-        {"cohort": cohort, 5: (table, table.iloc[:0].astype(str), None, np.float32(2))}, tmp_path / "saved"
-    )
-    back = archive.load(tmp_path / "saved")
-    pd.testing.assert_frame_equal(back["cohort"].values, cohort.values)
-    pd.testing.assert_series_equal(back["cohort"].labels, cohort.labels)
+    content = {"genes": table["gene"], 5: (table, table.iloc[:0].astype(str), None, np.float32(2))}
+    archive.save(content, tmp_path / "saved", header={})
+    with zipfile.ZipFile(tmp_path / "saved") as file:
+        back = archive.decode(archive.read_manifest(file)["content"], file, {})
+    pd.testing.assert_series_equal(back["genes"], table["gene"])
     pd.testing.assert_frame_equal(back[5][0], table)
     assert back[5][1].columns.tolist() == ["gene", "kept", "pvalue"]
     assert back[5][2:] == (None, 2)
-
-
-def test_only_records_of_the_package_are_built(tmp_path):
-    with zipfile.ZipFile(tmp_path / "saved", "w") as file:
-        file.writestr(archive.MANIFEST, json.dumps({"content": {"record": ["archive.Path", {}]}}))
-    with pytest.raises(TypeError, match="not a record"):
-        archive.load(tmp_path / "saved")
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

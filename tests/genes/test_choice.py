@@ -10,7 +10,6 @@ from eigenvote.errors import InputError
 from eigenvote.genes.choice import choose_genes
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.genes.moderated import moderated_test
-from eigenvote.model.splits import class_order, split_cohort
 
 
 def test_best_probe_stands_for_its_gene_among_the_best_share(simulate_cohort):
@@ -60,14 +59,3 @@ def test_folds_are_stratified_and_keep_patients_whole(seed):
     assert (pd.crosstab(grouped, classes) > 0).all(axis=None)
     table = pd.crosstab(assign_folds(classes, None, count=5, seed=seed), classes)
     assert (table.max() - table.min() <= 1).all()
-
-
-def test_every_labelled_sample_is_held_out_once(simulate_cohort):
-    cohort = simulate_cohort()
-    cohort.labels.iloc[0] = np.nan
-    parts = [split_cohort(cohort, fold, folds=4, seed=1) for fold in range(1, 5)]
-    assert sorted(sample for _, held in parts for sample in held.values.index) == sorted(
-        cohort.values.index[1:]
-    )
-    assert all(rest.values.index.intersection(held.values.index).empty for rest, held in parts)
-    assert class_order(cohort, "a") == ("b", "a")

@@ -10,18 +10,19 @@ from eigenvote.cli.study import run
     [
         ("s.yaml --cores 1", "--configfile=s.yaml --cores 1"),
         ("--cores 1 s.yaml", "--configfile=s.yaml --cores 1"),
-        (
-            "--profile p.yaml --config a=b.yaml s.yaml",
-            "--configfile=s.yaml --profile p.yaml --config a=b.yaml",
-        ),
-        ("--configfile s.yaml t.yaml", "--configfile s.yaml t.yaml"),
-        ("-n results/x/metrics.tsv", "-n results/x/metrics.tsv"),
+        ("--profile cores --config a=b.yaml s.yaml", "--configfile=s.yaml --profile cores --config a=b.yaml"),
+        ("--configfile s.yaml t.yaml", "--cores=all --configfile s.yaml t.yaml"),
+        ("-n results/x/metrics.tsv", "--cores=all -n results/x/metrics.tsv"),
     ],
 )
-def test_the_study_may_stand_anywhere_among_the_flags(tmp_path, monkeypatch, typed, passed):
+def test_the_study_stands_anywhere_and_cores_are_set_only_if_nothing_else_does(
+    tmp_path, monkeypatch, typed, passed
+):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "s.yaml").write_text("name: s\n")
+    (tmp_path / "cores").mkdir()
+    (tmp_path / "cores" / "config.yaml").write_text("cores: 1\n")
     command = []
-    monkeypatch.setattr("os.execv", lambda _, arguments: command.extend(arguments))
+    monkeypatch.setattr("snakemake.cli.main", command.extend)
     run(SimpleNamespace(args=typed.split()))
-    assert " ".join(command).endswith(f"--cores=all {passed}")
+    assert " ".join(command[1:]) == passed

@@ -2,9 +2,11 @@ import re
 
 import pytest
 
-from eigenvote.settings.schema import WORKFLOW, complete, find_problems, load_schema, read_study
+from eigenvote.settings.schema import WORKFLOW, complete, find_problems, load_schema
+from eigenvote.settings.study_file import read_study
 
 LEAST = {"name": "study", "train": {"expression": "values.tsv"}}
+TWO = [{"name": name, "expression": "values.tsv"} for name in "ab"]
 
 
 @pytest.mark.parametrize("path", sorted((WORKFLOW / "config").glob("*.yaml")), ids=lambda path: path.name)
@@ -16,7 +18,7 @@ def test_shipped_studies_are_valid(path):
 def test_defaults_fill_what_is_left_out_or_empty():
     study = complete(LEAST | {"networks": {"count": 50.0}, "tests": None, "name": 2024})
     assert (study["name"], study["protocol"], study["tests"]) == ("2024", "robust", {})
-    assert repr(study["networks"]) == "{'count': 50, 'voters': 5, 'prior': 'training'}"
+    assert repr([study["networks"]["count"], study["networks"]["voters"]]) == "[50, 5]"
     assert "svm_top33" in study["classifiers"]
     assert "svm_top33" not in complete(LEAST | {"train": {"eigengenes": "values.tsv"}})["classifiers"]
 
@@ -63,6 +65,14 @@ def test_keys_and_dates_stay_as_typed(tmp_path):
         ({"tests": ["x"]}, "tests: expected indented"),
         ({"train": {"label": "y"}}, "either `expression` or `eigengenes`"),
         ({"train": {"expression": "x", "classes": {True: 1}}}, "Put it in quotes"),
+        ({"networks": {"count": 10**9}}, "1,000,000,000 is past the limit of 100,000"),
+        ({"train": []}, "train: [] should be non-empty"),
+        ({"train": [{"expression": "x"}]}, "train.0: 'name' is a required"),
+        ({"train": [{"name": "a", "expression": "x", "lable": "y"}]}, "Did you mean 'label'"),
+        ({"train": [{"name": "a", "expression": "x"}] * 2}, "Two cohorts are named 'a'"),
+        ({"train": TWO, "tests": {"b": {"expression": "x"}}}, "Two cohorts are named 'b'"),
+        ({"train": TWO, "tests": {"left_out_b": {"expression": "x"}}}, "'left_out_b' is reserved"),
+        ({"train": TWO, "protocol": "paper"}, "learns from one cohort"),
         ({"train": None}, "'train' is a required"),
         ({"selection": {"filter": True}}, "Give `interactions`"),
         ({"train": {"eigengenes": "x"}, "panel": {"genes": 9}}, "needs genes"),
@@ -78,6 +88,19 @@ def test_a_problem_names_its_key_and_remedy(change, message):
 def test_yaml_that_would_mislead_is_refused_with_its_line(tmp_path, text):
     (tmp_path / "study.yaml").write_text(text)
     assert "line 2" in read_study(tmp_path / "study.yaml")[1][0]
+
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [(LAUGHS, "200,000 values"), ("a: " + "[" * 5000 + "]" * 5000, "nest"), ("a: &a [*a]", "20 levels")],
+    ids=["aliases", "levels", "loop"],
+)
+def test_yaml_past_a_limit_is_refused(tmp_path, text, limit):
+    (tmp_path / "study.yaml").write_text(text)
+    assert limit in read_study(tmp_path / "study.yaml")[1][0]
 
 
 def test_every_setting_is_documented():

@@ -130,23 +130,23 @@ def test_a_second_run_does_nothing(folder, run_workflow):
     ("change", "redone", "kept"),
     [
         ({"networks": {"count": 50}}, "fit_network", "find_modules fit_comparators choose_genes"),
-        ({"modules": {"min_size": 30}}, "find_modules", "choose_genes read_cohort"),
+        ({"modules": {"min_size": 30}}, "find_modules", "choose_genes read_training read_cohort"),
         ({"tnc": {"max_genes": 9}}, "fit_comparators", "fit_network find_modules"),
-        ({"tests": {}}, "score_cohorts", "choose_genes find_modules fit_network score_fold"),
+        ({"tests": {}}, "score_cohorts", "choose_genes find_modules fit_network"),
         (
             {"downloads": {"timeout": 5, "retries": 0}, "limits": {"max_memory_gb": 64, "min_reference": 5}},
             "check",
-            "download read_cohort link_genes read_gene_sets choose_genes",
+            "read_training read_cohort read_gene_sets choose_genes",
         ),
         # These redo the check too, which must not hide what else they change.
         ({"protocol": "paper"}, "find_modules", "choose_genes"),
         ({"networks": {"voters": 3}, "tests": {}}, "fit_network", "find_modules fit_comparators"),
-        ({"genes": {"keep": 0.2}}, "clear_for_learning", "read_cohort"),
+        ({"genes": {"keep": 0.2}}, "clear_for_learning", "read_training"),
     ],
 )
 def test_a_changed_setting_reruns_only_what_depends_on_it(folder, run_workflow, change, redone, kept):
     planned = set(re.findall(r"rule (\w+):", run_workflow(folder, STUDY | change, "--dry-run").stdout))
-    assert {redone, "tabulate"} <= planned
+    assert {redone, "score_cohorts"} <= planned
     assert not planned.intersection(kept.split())
 
 

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 
-from eigenvote.io import archive
+from eigenvote.cli.work_files import load
 from tests.studies.mirror import serving
 
 STUDY = """
@@ -44,12 +44,12 @@ def test_inputs_are_read_as_typed_and_again_when_they_change(tmp_path, run_workf
         (tmp_path / "study.yaml").write_text(STUDY.format(address=downloads["geo"].rstrip("/") + "/"))
         run(f"{WORK}/downloaded/train")
         shutil.rmtree(tmp_path / "cache")
-        run(f"{WORK}/gene_sets.zip", f"{WORK}/interactions.zip")
-    assert set(archive.load(tmp_path / WORK / "cohorts/train.zip").labels) == {"yes", "0"}
+        run(f"{WORK}/gene_sets.pickle", f"{WORK}/interactions.pickle")
+    assert set(load(tmp_path / WORK / "train.pickle").cohorts[0].labels) == {"yes", "0"}
 
     replace_by_older("{v2}/sets.gmt", "G", "X")
     replace_by_older("edges.tsv", "G", "X")
     _, planned = run("--dry-run", "--until", "clear_for_learning")
-    assert planned == {"read_gene_sets", "read_interactions", "link_genes", "check", "clear_for_learning"}
+    assert planned == {"read_gene_sets", "read_interactions", "check", "clear_for_learning"}
     replace_by_older("{v2}/samples.tsv", "\ta\t", "\tb\t")
-    assert "read_cohort" in run("--dry-run")[1]
+    assert "read_training" in run("--dry-run")[1]

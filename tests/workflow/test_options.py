@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenvote import load_model
+from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.settings.schema import WORKFLOW
 
 SMALL = {"name": "study", "positive": "b", "networks": {"count": 30, "voters": 3}, "validation": {"folds": 0}}
@@ -31,7 +32,14 @@ def test_the_papers_protocol_gives_the_same_on_one_core_and_two(
     }
     runs = []
     for cores in (1, 2):
-        run_workflow(tmp_path, study, METRICS, cores=cores, environment={"PYTHONHASHSEED": str(cores)})
+        run_workflow(
+            tmp_path,
+            study,
+            METRICS,
+            "results/study/model.eigenvote",
+            cores=cores,
+            environment={"PYTHONHASHSEED": str(cores)},
+        )
         runs.append(shutil.move(tmp_path / "results" / "study", tmp_path / f"on{cores}"))
     for name in ("modules.tsv", "voters.tsv", "predictions.tsv", "model.eigenvote"):
         assert (runs[0] / name).read_bytes() == (runs[1] / name).read_bytes()
@@ -53,7 +61,7 @@ def test_shuffled_labels_show_chance_in_outer_folds_but_not_in_the_voters(
     run_workflow(tmp_path, study | {"modules": {"power": 2, "min_size": 5}}, METRICS)
     results = tmp_path / "results" / "study"
     honest = read(results, "metrics").query("cohort == 'cross_validation'")
-    assert len(honest) == 13
+    assert len(honest) == len(LEARNERS)
     assert honest[["auc", "accuracy"]].max(axis=None) < 0.63
     assert read(results, "voters").query("partition == 'validation'")["accuracy"].mean() > 0.8
 
@@ -76,7 +84,7 @@ def test_panel_subtypes_batches_and_selection_with_three_classes(
         "train": write_cohort(replace(cohort, values=shifted, samples=samples, labels=labels)),
         "tests": {
             "new": new | {"adapt": "reference"},
-            "unlabelled": other | {"label": None, "adapt": "none"},
+            "unlabelled": other | {"label": None},
         },
         "validation": {"folds": 2},
         "classifiers": ["bayesian_network", "tnc"],
@@ -129,7 +137,7 @@ def test_bad_settings_stop_before_any_heavy_work(
     output = run_workflow(tmp_path, study, succeeds=False).stdout
     assert message in output
     assert "Traceback" not in output
-    assert not list(tmp_path.glob("results/study/work/all/*"))
+    assert not list(tmp_path.glob("results/study/work/training/*"))
 
 
 def test_another_snakefile_can_use_the_workflow_as_a_module(

@@ -1,40 +1,53 @@
 #!/usr/bin/env bash
-# Saves a small model of each protocol from the built-in simulated study, with what it predicts. Usage: make.sh FORMAT
+# Saves small models of the built-in simulated study, each with what `eigenvote predict` makes of a few samples.
+# Run it with the release that is to be kept open. Usage: make.sh FORMAT
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
+prefix=$here/format$1
 cd "$(mktemp -d)"
 input=results/simulated/input
 eigenvote init
 eigenvote check study.yaml
-awk -F'\t' 'NR < 3 || $1 ~ /[05]$/' $input/simulated_counts.tsv | cut -f1-13 >samples.tsv
-[ -e "$here/simulated_samples.tsv" ] || cp samples.tsv "$here/simulated_samples.tsv"
 awk -F'\t' '!/^sim/ || $2 ~ /[05]$/ && $2 !~ /\//' $input/simulated.annot >fifth.annot
+train="expression: $input/simulated_series_matrix.txt, annotation: fifth.annot"
 
-for protocol in robust paper; do
-  cat >study.yaml <<YAML
-name: small
-protocol: $protocol
-positive: case
-train: {expression: $input/simulated_series_matrix.txt, annotation: fifth.annot, label: disease state}
-remove: {covariates: [age]}
-genes: {max: 60}
-modules: {min_size: 6, power: 4}
-networks: {count: 20, voters: 2}
-YAML
-  eigenvote run study.yaml results/small/model.eigenvote
-  cp results/small/model.eigenvote "$here/format$1-$protocol.eigenvote"
-  python - "$here" "format$1-$protocol" <<'PYTHON'
+# NAME, the file to keep, and the study's own settings. A model that exists is never replaced.
+save() {
+  [ -e "$prefix-$1.eigenvote" ] && return
+  printf '%s\n' "name: $1" "genes: {max: 60}" "modules: {min_size: 6, power: 4}" "validation: {folds: 0}" \
+    "networks: {count: 20, voters: 2}" "${@:3}" >study.yaml
+  eigenvote run study.yaml "results/$1/$2"
+  cp "results/$1/$2" "$prefix-$1.eigenvote"
+}
+two="train: {$train, label: disease state}"
+save robust model.eigenvote "$two" "positive: case" "remove: {covariates: [age]}"
+save paper model.eigenvote "$two" "positive: case" "remove: {covariates: [age]}" "protocol: paper"
+save panel panel.eigenvote "$two" "positive: case" "panel: {genes: 25}"
+# Three classes and no absolute levels. The older cases stand as the third class.
+awk -F'\t' '/^!Sample_(geo|char)/ { row++; for (i = 2; i <= NF; i++) { gsub(/"|.*: /, "", $i); cell[row, i] = $i }; last = NF }
+  END { print "sample,label"; for (i = 2; i <= last; i++) print cell[1, i] "," (cell[2, i] == "case" && cell[3, i] > 60 ? "old" : cell[2, i]) }' \
+  $input/simulated_series_matrix.txt >three.csv
+save ratios model.eigenvote "train: {$train, absolute: false, samples: three.csv, label: label}"
+
+python - "$prefix" "$here/simulated_samples.tsv" <<'PYTHON'
+import io
 import sys
-import pandas as pd
-from eigenvote import load_model
-from eigenvote.model.scoring import score_new
-from eigenvote.cohorts.loading import load_unlabelled
+from contextlib import redirect_stdout
 
-folder, name = sys.argv[1:]
-samples = load_unlabelled(f"{folder}/simulated_samples.tsv")
-model, reference = load_model(f"{folder}/{name}.eigenvote"), samples if "paper" in name else None
-scores = score_new(model, samples, reference=reference, same_platform=False, least_overlap=0, fewest=3)
-table = pd.DataFrame({key: each.probabilities[:, 1] for key, each in scores.predictions.items()}, samples.values.index)
-table.round(8).to_csv(f"{folder}/{name}.tsv", sep="\t", index_label="sample")
+import pandas as pd
+
+from eigenvote import load_model
+from eigenvote.cli.main import app
+
+prefix, samples = sys.argv[1:]
+for name in ("robust", "paper", "panel", "ratios"):
+    tables, model = {}, f"{prefix}-{name}.eigenvote"
+    for classifier in load_model(model).classifiers:
+        for way in ["reference"] + ["alone"] * (name in ("robust", "panel")):
+            with redirect_stdout(io.StringIO()) as text:
+                flags = ["--classifier", classifier] + ["--reference", samples] * (way == "reference")
+                app(["predict", model, samples, *flags], standalone_mode=False)
+            tables[classifier, way] = pd.read_csv(io.StringIO(text.getvalue()), sep="\t", index_col=0)
+    table = pd.concat(tables, names=["classifier", "way"])
+    table.filter(["predicted", "probability", "unusual"]).to_csv(f"{prefix}-{name}.tsv", sep="\t")
 PYTHON
-done
