@@ -1,11 +1,25 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and the checks and wording that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from math import inf
+from numbers import Integral, Real
 
 
 class InputError(ValueError):
     """A file or setting that cannot be used. The message names the cause and the remedy."""
+
+
+def check_number(name: str, value: object, low: float, high: float = inf, *, whole: bool = False) -> None:
+    valid = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (valid and low <= value <= high):  # type: ignore[operator]
+        limits = f"of at least {low}" if high == inf else f"from {low} to {high}"
+        raise InputError(f"{name} must be a {'whole ' if whole else ''}number {limits}, not {value!r}.")
+
+
+def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"Unknown {name} {value!r}. {suggestion(str(value), choices)}")
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

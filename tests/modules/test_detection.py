@@ -19,7 +19,7 @@ def noise(samples, genes):
 
 @pytest.mark.parametrize("network", ["unsigned", "signed"])
 def test_tiles_give_the_overlap_of_the_plain_formula(gapped, network, monkeypatch):
-    monkeypatch.setattr(overlap, "PRODUCT_SIDE", 130)
+    monkeypatch.setattr(overlap, "PRODUCT_TILE_SIZE", 130)
     square = overlap.similarity_matrix(prepare(gapped.to_numpy().T, dtype=np.float32), network, threads=2)
     overlap.raise_to_adjacency(square, 4, threads=2)
     overlap.turn_into_overlap(square, threads=2)
@@ -35,7 +35,7 @@ def test_tiles_give_the_overlap_of_the_plain_formula(gapped, network, monkeypatc
 
 
 def test_threads_change_no_bit(gapped, monkeypatch):
-    monkeypatch.setattr(overlap, "PRODUCT_SIDE", 130)
+    monkeypatch.setattr(overlap, "PRODUCT_TILE_SIZE", 130)
     one, three = (find_modules(gapped, threads=threads) for threads in (1, 3))
     assert one.power_fits.equals(three.power_fits)
     assert np.array_equal(one.linkage, three.linkage)

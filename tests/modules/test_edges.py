@@ -8,7 +8,7 @@ from eigenvote.modules.edges import strongest_edges
 
 @pytest.mark.parametrize(("network", "per_module"), [("unsigned", 25), ("signed", 25), ("unsigned", 10_000)])
 def test_edges_are_each_modules_strongest_adjacencies(gapped, network, per_module, monkeypatch):
-    monkeypatch.setattr(edges, "CACHED_SIDE", 30)
+    monkeypatch.setattr(edges, "CACHE_TILE_SIZE", 30)
     modules = find_modules(gapped, 5, network=network)
     table = strongest_edges(gapped, modules, per_module=per_module, network=network)
     assert table["module"].nunique() == modules.labels.max()

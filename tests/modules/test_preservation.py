@@ -57,7 +57,7 @@ def test_seed_decides_and_threads_do_not(cohorts):
 
 def test_large_modules_are_sampled_but_report_their_size(cohorts, monkeypatch):
     whole = module_preservation(*cohorts, permutations=30)
-    monkeypatch.setattr(preservation, "MOST_GENES", 20)
+    monkeypatch.setattr(preservation, "MAX_MODULE_SIZE", 20)
     sampled = module_preservation(*cohorts, permutations=30)
     assert sampled["size"].equals(whole["size"])
     assert sampled["z_summary"][0] < whole["z_summary"][0]

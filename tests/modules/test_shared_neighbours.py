@@ -9,7 +9,7 @@ from eigenvote.modules import overlap, shared_neighbours
 @pytest.fixture
 def scaled_down(monkeypatch):
     monkeypatch.setattr(overlap, "ALWAYS_EXACT_GENES", 0)
-    monkeypatch.setattr(overlap, "PRODUCT_SIDE", 130)
+    monkeypatch.setattr(overlap, "PRODUCT_TILE_SIZE", 130)
     monkeypatch.setattr(shared_neighbours, "GROUP_SIZE", 40)
     monkeypatch.setattr(shared_neighbours, "NEAR_GENES", 100)
 

@@ -7,13 +7,14 @@ import pandas as pd
 
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
 from eigenvote.classifiers.voting import held_out_partitions, majority
-from eigenvote.errors import InputError
+from eigenvote.errors import InputError, check_number
 from eigenvote.networks.consensus import consensus_arcs
 from eigenvote.networks.inference import posterior
 from eigenvote.networks.levels import MISSING, Levels, fit_levels
 from eigenvote.networks.tables import fit_table
 from eigenvote.networks.voter import EFFECT, Voter
 from eigenvote.records import saved_as
+lazy from eigenvote.networks.bootstrap import bootstrap_networks
 
 
 @saved_as("discrete-vote")
@@ -79,11 +80,8 @@ def fit_vote(
 
     `folds` gives each example's fold and so sets the number of voters. A lone voter learns from everything.
     """
-    # Imported here because it loads Numba, which a saved vote must predict without.
-    from eigenvote.networks.bootstrap import bootstrap_networks, require_whole
-
-    require_whole("voters", voters, least=1)
-    require_whole("seed", seed, least=0)
+    check_number("voters", voters, 1, whole=True)
+    check_number("seed", seed, 0, whole=True)
     if len(np.unique(examples.classes)) < 2:
         raise InputError("The training samples are all of one class. A classifier needs at least two.")
     levels = fit_levels(examples.profiles.eigengenes)

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from eigenvote.modules.overlap import CACHED_SIDE, Tile, store_symmetric, upper_tiles
+from eigenvote.modules.overlap import CACHE_TILE_SIZE, Tile, store_symmetric, upper_tiles
 from eigenvote.modules.r_sampling import r_sample
 from eigenvote.parallel import map_pieces
 
 CALIBRATION_QUANTILE = 0.95
 CALIBRATION_PAIRS, CALIBRATION_SEED = 19_999, 54_321
-FEWEST_CALIBRATION_GENES = 20
+MIN_CALIBRATION_GENES = 20
 
 
 def consensus_overlap(
@@ -42,14 +42,14 @@ def consensus_overlap(
         block = np.fmax(consensus[tile], 0)
         store_symmetric(consensus, tile, np.triu(block, 1) if tile[0] == tile[1] else block)
 
-    map_pieces(mirror, upper_tiles(size, CACHED_SIDE), threads=threads, title="Storing the consensus")
+    map_pieces(mirror, upper_tiles(size, CACHE_TILE_SIZE), threads=threads, title="Storing the consensus")
     return consensus
 
 
 def _calibration_genes(first: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows of each cohort to compare. A panel's genes are closer than most, so like must meet like."""
     _, in_first, in_other = np.intersect1d(first, other, assume_unique=True, return_indices=True)
-    if len(in_first) < FEWEST_CALIBRATION_GENES:
+    if len(in_first) < MIN_CALIBRATION_GENES:
         return np.arange(len(first)), np.arange(len(other))
     return in_first, in_other
 
@@ -79,4 +79,4 @@ def _lower_to(
         place = tile if len(genes) == len(consensus) else np.ix_(genes[tile[0]], genes[tile[1]])
         consensus[place] = np.fmin(consensus[place], overlap[tile] ** np.float32(power))
 
-    map_pieces(lower, upper_tiles(len(overlap), CACHED_SIDE), threads=threads, title="Consensus")
+    map_pieces(lower, upper_tiles(len(overlap), CACHE_TILE_SIZE), threads=threads, title="Consensus")

@@ -11,7 +11,7 @@ CORRELATIONS = ("pearson", "bicor")
 NETWORKS = ("unsigned", "signed")
 
 # Values further than this many median absolute deviations from the median weigh nothing in bicor.
-BIWEIGHT_REACH = 9.0
+BICOR_MAD_LIMIT = 9.0
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def prepare(values: np.ndarray, correlation: str = "pearson", *, dtype: type = n
     centred = values - mean(values, axis=1, keepdims=True)
     if correlation == "bicor":
         deviations = values - median(values, axis=1, keepdims=True)
-        reach = BIWEIGHT_REACH * median(np.abs(deviations), axis=1, keepdims=True)
+        reach = BICOR_MAD_LIMIT * median(np.abs(deviations), axis=1, keepdims=True)
         # A gene that mostly holds one value has no reach, and keeps Pearson's centring.
         spread = reach[:, 0] > 0
         deviations = deviations[spread]
@@ -55,7 +55,7 @@ def correlate(left: Profiles, right: Profiles) -> np.ndarray:
     result = left.unit @ right.unit.T
     if not (left.complete.all() and right.complete.all()):
         if left.robust:
-            correct_incomplete_pairs(result, left.values, right.values, BIWEIGHT_REACH)
+            correct_incomplete_pairs(result, left.values, right.values, BICOR_MAD_LIMIT)
         else:
             _restandardise_pairs(result, left, right)
     return np.clip(result, -1, 1, out=result)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from eigenvote.errors import InputError
+from eigenvote.errors import InputError, check_number
 from eigenvote.modules.consensus import consensus_overlap
 from eigenvote.modules.correlation import prepare
 from eigenvote.modules.linkage import average_linkage
@@ -22,7 +22,6 @@ from eigenvote.modules.screening import (
     FEWEST_FOR_MODULES,
     ScreenedCohort,
     check_network,
-    check_number,
     screen,
 )
 from eigenvote.modules.tree_cut import CORE_SCATTER, cut_tree

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from eigenvote.errors import check_number
 from eigenvote.modules.correlation import Profiles, correlate, prepare, to_similarity
-from eigenvote.modules.overlap import CACHED_SIDE, upper_tiles
+from eigenvote.modules.overlap import CACHE_TILE_SIZE, upper_tiles
 from eigenvote.modules.result import Modules
-from eigenvote.modules.screening import check_network, check_number, gene_rows
+from eigenvote.modules.screening import check_network, gene_rows
 
 COLUMNS = {"source": str, "target": str, "weight": float, "correlation": float, "module": int}
 
@@ -19,9 +20,32 @@ def strongest_edges(
     network: str = "unsigned",
     correlation: str = "pearson",
 ) -> pd.DataFrame:
-    """At most `per_module` rows a module, strongest first: source, target, weight, correlation, module.
+    """List the strongest links inside each module, as a table that Cytoscape imports.
 
-    `x` is the table in which the modules were found, and `weight` is the adjacency of the two genes.
+    Parameters
+    ----------
+    x : DataFrame of shape (samples, genes)
+        The table in which the modules were found.
+    modules : Modules
+        As `find_modules` gave them.
+    per_module : int
+        The most links for one module.
+    network, correlation
+        As in `find_modules`.
+
+    Returns
+    -------
+    DataFrame
+        `source`, `target`, `weight` (their adjacency), `correlation` and `module`; strongest first.
+
+    Examples
+    --------
+    >>> from eigenvote import find_modules
+    >>> random = np.random.default_rng(0)
+    >>> pathways = random.normal(size=(50, 2)).repeat([60, 40], axis=1)
+    >>> x = pd.DataFrame(pathways + random.normal(scale=0.5, size=pathways.shape)).add_prefix("gene")
+    >>> strongest_edges(x, find_modules(x, power=6), per_module=2)["module"].tolist()
+    [1, 1, 2, 2]
     """
     check_network(network, correlation)
     check_number("per_module", per_module, 1, whole=True)
@@ -40,7 +64,7 @@ def strongest_edges(
 def _strongest_pairs(profiles: Profiles, network: str, count: int) -> np.ndarray:
     """Rows of gene, gene, similarity and correlation. Going by tiles bounds the memory."""
     best = np.empty((0, 4))
-    for rows, columns in upper_tiles(len(profiles), CACHED_SIDE):
+    for rows, columns in upper_tiles(len(profiles), CACHE_TILE_SIZE):
         correlations = correlate(profiles[rows], profiles[columns])
         similarity = to_similarity(correlations.copy(), network)
         wanted = similarity >= (best[-1, 2] if len(best) == count else 0)

@@ -62,11 +62,30 @@ def write_gene_sets(labels: pd.Series | None, path: str | Path) -> None:
 
 
 def module_enrichment(labels: pd.Series, gene_sets: pd.Series) -> pd.DataFrame:
-    """A row for each module and set that share a gene, each module's most significant first.
+    """Test each module for over-representation of each gene set.
 
-    The p-value is the hypergeometric chance of at least that overlap. The background is the genes that
-    could have joined a module: all of `labels`. Within each module, p-values are adjusted over all sets
-    that have a gene in the background, whether they touch the module or not.
+    The p-value is the hypergeometric chance of at least that overlap. Within a module, p-values are adjusted
+    by Benjamini and Hochberg's method over all sets that have a gene in the background.
+
+    Parameters
+    ----------
+    labels : Series
+        Each gene's module; 0 is unassigned. All of these genes are the background.
+    gene_sets : Series
+        Genes, indexed by the name of their set, as `read_gene_sets` gives them.
+
+    Returns
+    -------
+    DataFrame
+        A row for each module and set that share a gene, each module's most significant first.
+
+    Examples
+    --------
+    >>> labels = pd.Series([1, 1, 0, 0, 0], ["ESR1", "PGR", "ACTB", "GAPDH", "TP53"])
+    >>> gene_sets = pd.Series(["ESR1", "PGR"], ["hormone", "hormone"])
+    >>> module_enrichment(labels, gene_sets)[["module", "gene_set", "fold_enrichment", "pvalue"]]
+       module gene_set  fold_enrichment  pvalue
+    0       1  hormone              2.5     0.1
     """
     pairs = pd.DataFrame({"gene_set": gene_sets.index, "gene": gene_sets.to_numpy()}).drop_duplicates()
     pairs = pairs.assign(module=pairs["gene"].map(labels)).dropna()
@@ -105,6 +124,7 @@ def _upper_tails(
     overlaps: np.ndarray, sizes: np.ndarray, drawn: int, log_factorials: np.ndarray
 ) -> np.ndarray:
     """Sum the chance of each overlap from the one seen to the largest possible."""
+    # Not scipy.stats, whose import takes longer than this whole job.
 
     def log_choose(total: np.ndarray | int, taken: np.ndarray | int) -> np.ndarray:
         return log_factorials[total] - log_factorials[taken] - log_factorials[total - taken]

@@ -1,4 +1,7 @@
-"""Average linkage on a square of similarities, which is neither copied nor changed."""
+"""Average linkage on a square of similarities, which is neither copied nor changed.
+
+SciPy and fastcluster need a condensed copy in double precision, which would double the memory.
+"""
 
 import numpy as np
 

@@ -14,14 +14,14 @@ from eigenvote.parallel import map_pieces
 
 Tile = tuple[slice, slice]
 
-CACHED_SIDE = 352  # two such tiles fit a core's own cache
-PRODUCT_SIDE = 1600  # BLAS is near its peak from here
+CACHE_TILE_SIZE = 352  # two such tiles fit a core's own cache
+PRODUCT_TILE_SIZE = 1600  # BLAS is near its peak from here
 
 # Up to here the exact overlap costs little more than the approximate one.
 ALWAYS_EXACT_GENES = 2500
 
 # Adjacencies are raised to this, so that no product of two is a denormal number, which is slow.
-LEAST_ADJACENCY = 1e-18
+MIN_ADJACENCY = 1e-18
 
 
 def upper_tiles(genes: int, side: int) -> list[Tile]:
@@ -38,7 +38,7 @@ def similarity_matrix(profiles: Profiles, network: str, *, threads: int | None) 
     def fill(tile: Tile) -> None:
         square[tile] = to_similarity(correlate(profiles[tile[0]], profiles[tile[1]]), network)
 
-    map_pieces(fill, upper_tiles(len(square), CACHED_SIDE), threads=threads, title="Correlations")
+    map_pieces(fill, upper_tiles(len(square), CACHE_TILE_SIZE), threads=threads, title="Correlations")
     np.fill_diagonal(square, 0)
     return square
 
@@ -47,10 +47,10 @@ def raise_to_adjacency(square: np.ndarray, power: float, *, threads: int | None)
     """Turn what `similarity_matrix` gave into the whole symmetric adjacency, similarity ** power."""
 
     def fill(tile: Tile) -> None:
-        block = np.maximum(square[tile], np.float32(LEAST_ADJACENCY ** (1 / power)))
+        block = np.maximum(square[tile], np.float32(MIN_ADJACENCY ** (1 / power)))
         store_symmetric(square, tile, np.power(block, np.float32(power), out=block))
 
-    map_pieces(fill, upper_tiles(len(square), CACHED_SIDE), threads=threads, title="Adjacency")
+    map_pieces(fill, upper_tiles(len(square), CACHE_TILE_SIZE), threads=threads, title="Adjacency")
     np.fill_diagonal(square, 0)
 
 
@@ -74,7 +74,7 @@ def turn_into_overlap(square: np.ndarray, *, exact: bool = True, threads: int | 
         # Tiles on the diagonal are still being read, so their results wait outside the square.
         return np.divide(shared, most, out=shared if rows == columns else square[tile])
 
-    tiles = upper_tiles(len(square), PRODUCT_SIDE)
+    tiles = upper_tiles(len(square), PRODUCT_TILE_SIZE)
     blocks = map_pieces(overlap, tiles, threads=threads, title="Topological overlap")
     pieces = list(zip(tiles, blocks, strict=True))
     map_pieces(

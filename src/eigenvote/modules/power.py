@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from eigenvote.modules.overlap import CACHED_SIDE, Tile, upper_tiles
+from eigenvote.modules.overlap import CACHE_TILE_SIZE, Tile, upper_tiles
 from eigenvote.parallel import map_pieces
 
 POWERS = range(1, 21)
@@ -88,7 +88,7 @@ def _connectivities(similarity: np.ndarray, threads: int | None) -> np.ndarray:
             np.matmul(column_ones, raised, out=by_column[place])
         return by_row, by_column
 
-    tiles = upper_tiles(len(similarity), CACHED_SIDE)
+    tiles = upper_tiles(len(similarity), CACHE_TILE_SIZE)
     totals = np.zeros((len(POWERS), len(similarity)))
     for (rows, columns), (by_row, by_column) in zip(
         tiles, map_pieces(sums, tiles, threads=threads, title="Soft powers"), strict=True

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from eigenvote.errors import check_number
 from eigenvote.modules.correlation import prepare, to_similarity
-from eigenvote.modules.screening import check_network, check_number, check_unique, gene_rows, usable
+from eigenvote.modules.screening import check_network, check_unique, gene_rows, usable
 from eigenvote.modules.summary_profile import first_component
 from eigenvote.parallel import map_pieces
 
-FEWEST_GENES = 4
-MOST_GENES = 1000  # Z grows with size, so WGCNA samples larger modules down to this
+MIN_MODULE_SIZE = 4
+MAX_MODULE_SIZE = 1000  # Z grows with size, so WGCNA samples larger modules down to this
 DENSITY, CONNECTIVITY = slice(4), slice(4, 7)
 
 
@@ -27,13 +28,43 @@ def module_preservation(
     network: str = "unsigned",
     correlation: str = "pearson",
 ) -> pd.DataFrame:
-    """A row for each module of `labels`: module, size, z_summary, median_rank, z_density, z_connectivity.
+    """Test whether modules hold together in another cohort, as WGCNA's `modulePreservation` does.
 
-    Both frames have samples in rows; `size` counts the module's genes that are usable in both. Four
-    statistics of density and three of connectivity are each turned into a Z score against random sets of
-    the test cohort's genes; z_summary is the mean of the two groups' medians. Above 10 is strong evidence
-    that the module is preserved, under 2 none. median_rank ranks the raw statistics among the modules
-    (1 is best) and depends less on size. Modules with fewer than four such genes get NaN.
+    Four statistics of density and three of connectivity are each turned into a Z score against random sets
+    of the test cohort's genes.
+
+    Parameters
+    ----------
+    reference, test : DataFrame of shape (samples, genes)
+        The cohort in which the modules were found, and another. Genes are matched by name.
+    labels : Series
+        Each gene's module; 0 is unassigned.
+    permutations : int
+        Random gene sets for each module.
+    seed : int
+    threads, network, correlation
+        As in `find_modules`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each module. `size` counts its genes that are usable in both cohorts; under four, the scores
+        are NaN. `z_summary` is the mean of `z_density` and `z_connectivity`: above 10 is strong evidence of
+        preservation, under 2 none. `median_rank` ranks the raw statistics among the modules (1 is best), and
+        depends less on size.
+
+    Examples
+    --------
+    Of two simulated modules, the second is noise in the other cohort:
+
+    >>> random = np.random.default_rng(0)
+    >>> labels = pd.Series(np.repeat([1, 2, 0], [40, 40, 200]))
+    >>> def cohort(*active):
+    ...     signal = random.normal(size=(60, 3))[:, labels] * labels.isin(active).to_numpy()
+    ...     return pd.DataFrame(signal * np.linspace(2, 1, 280) + random.normal(size=signal.shape))
+    >>> table = module_preservation(cohort(1, 2), cohort(1), labels, permutations=20)
+    >>> (table["z_summary"] > 2).tolist()
+    [True, False]
     """
     check_network(network, correlation, threads)
     check_number("permutations", permutations, 2, whole=True)
@@ -41,13 +72,15 @@ def module_preservation(
     known, new, present = _shared_genes(reference, test, labels, correlation)
     table = pd.DataFrame({"module": np.unique(labels[labels > 0])})
     table["size"] = np.array([np.sum(present == module) for module in table["module"]], int)
-    scored = table[table["size"] >= FEWEST_GENES].sort_values("size", ascending=False, kind="stable")
+    scored = table[table["size"] >= MIN_MODULE_SIZE].sort_values("size", ascending=False, kind="stable")
     columns = ["z_summary", "median_rank", "z_density", "z_connectivity"]
     if scored.empty:
         return table.reindex(columns=[*table, *columns])
 
     random = np.random.default_rng(seed)
-    members = [random.permutation(np.flatnonzero(present == module))[:MOST_GENES] for module in scored.module]
+    members = [
+        random.permutation(np.flatnonzero(present == module))[:MAX_MODULE_SIZE] for module in scored.module
+    ]
     with threadpool_limits(1, user_api="blas"):
         patterns = [_Pattern.of(known[genes], network) for genes in members]
         observed = np.array(

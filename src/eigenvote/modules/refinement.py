@@ -15,8 +15,8 @@ from eigenvote.modules.tree_cut import number_by_size
 from eigenvote.parallel import map_pieces
 
 CORE_KME = 0.5
-LEAST_KME = 0.3
-LEAST_CONSENSUS_KME = 0.2
+MIN_KME = 0.3
+MIN_CONSENSUS_KME = 0.2
 REASSIGNMENT_RATIO = 1e-6
 
 
@@ -40,8 +40,8 @@ def refine(
     kme = reduce(np.fmin, (view.kme(labels, network) for view in views))
     if len(cohorts) > 1:
         # WGCNA's consensus keeps weaker members, and its test for reassignment can never be met.
-        labels = _trim(labels, kme, min_size, LEAST_CONSENSUS_KME)
-    elif (labels := _trim(labels, kme, min_size, LEAST_KME)).any():
+        labels = _trim(labels, kme, min_size, MIN_CONSENSUS_KME)
+    elif (labels := _trim(labels, kme, min_size, MIN_KME)).any():
         labels = _reassign(labels, kme, samples=cohorts[0].values.shape[1], min_size=min_size)
     while len(modules := _modules(labels)) > 1:
         correlations = reduce(np.fmin, (view.correlations(labels) for view in views))
@@ -101,10 +101,10 @@ def _modules(labels: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.bincount(labels)[1:]) + 1
 
 
-def _trim(labels: np.ndarray, kme: np.ndarray, min_size: int, least_kme: float) -> np.ndarray:
+def _trim(labels: np.ndarray, kme: np.ndarray, min_size: int, min_kme: float) -> np.ndarray:
     """Release weak members, and dissolve modules that lack a core or become too small."""
     own = kme[np.arange(len(labels)), labels - 1]
-    stays = own >= least_kme
+    stays = own >= min_kme
     cores, sizes = np.bincount(labels, own > CORE_KME), np.bincount(labels, stays)
     sound = (cores >= min_size / 3) & (sizes >= min_size)
     return np.where(stays & sound[labels], labels, 0)

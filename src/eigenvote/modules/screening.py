@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
 
 import numpy as np
 import pandas as pd
 
-from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.errors import InputError, check_choice, check_number, listing
 from eigenvote.modules.correlation import CORRELATIONS, NETWORKS
 
 FEWEST_FOR_MODULES = 4  # samples for a correlation, and genes for a network
 # WGCNA's advice. A consensus is a minimum, so the noise of a smaller cohort would undo the others' modules.
-FEWEST_FOR_CONSENSUS = 15
+MIN_CONSENSUS_SAMPLES = 15
 
 
 @dataclass(frozen=True)
@@ -36,23 +35,11 @@ class Screening:
     notes: list[str]
 
 
-def check_number(name: str, value: object, low: float, high: float = np.inf, *, whole: bool = False) -> None:
-    valid = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
-    if not (valid and low <= value <= high):  # type: ignore[operator]
-        limits = f"of at least {low}" if high == np.inf else f"from {low} to {high}"
-        raise InputError(f"{name} must be a {'whole ' if whole else ''}number {limits}, not {value!r}.")
-
-
 def check_network(network: str, correlation: str, threads: int | None = None) -> None:
-    _check_choice("network", network, NETWORKS)
-    _check_choice("correlation", correlation, CORRELATIONS)
+    check_choice("network", network, NETWORKS)
+    check_choice("correlation", correlation, CORRELATIONS)
     if threads is not None:
         check_number("threads", threads, 1, whole=True)
-
-
-def _check_choice(name: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise InputError(f"Unknown {name} {value!r}. {suggestion(str(value), choices)}")
 
 
 def screen(frames: Sequence[pd.DataFrame]) -> Screening:
@@ -70,7 +57,7 @@ def screen(frames: Sequence[pd.DataFrame]) -> Screening:
             f"that vary, each with more than half of its values. There are fewer in {shapes}. "
             "Add samples, or keep more genes."
         )
-    needed = FEWEST_FOR_CONSENSUS if max(sizes) >= FEWEST_FOR_CONSENSUS else FEWEST_FOR_MODULES
+    needed = MIN_CONSENSUS_SAMPLES if max(sizes) >= MIN_CONSENSUS_SAMPLES else FEWEST_FOR_MODULES
     kept, dropped_samples, notes = [], [], []
     for number in sorted(range(len(frames)), key=lambda number: -len(tables[number])):
         genes, samples = masks[number]

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenvote.errors import InputError
+from eigenvote.errors import InputError, check_number
 from eigenvote.modules.detection import find_modules
 from eigenvote.modules.result import Modules
-from eigenvote.modules.screening import check_number
 
 SHARES = (0.99, 0.98, 0.97, 0.96, 0.95, 0.9, 0.8)
 COLUMNS = {
@@ -31,12 +30,36 @@ def module_stability(
     threads: int | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
-    """Find modules again on the first columns of `x`, whose genes run from the most significant down.
+    """Find the modules again on fewer and fewer genes, and see where each one's genes go.
 
-    `settings` go to `find_modules`; without a power among them, that of `modules` is kept. In each row,
-    `size` genes of `module` are among that `share` of the genes, and `shared` of them fall in `match`, the
-    new module that holds most (0 if none does). `overlap` is shared / size. `jaccard` divides by the union
-    of the two instead, so it also falls when the module is swallowed by a larger one.
+    Parameters
+    ----------
+    x : DataFrame of shape (samples, genes)
+        The table in which the modules were found, with genes from the most significant down.
+    modules : Modules
+        As `find_modules` gave them.
+    shares : sequence of float
+        Of the genes to keep. Each costs one network.
+    threads : int, optional
+    **settings
+        For `find_modules`. Without a power among them, that of `modules` is kept.
+
+    Returns
+    -------
+    DataFrame
+        In each row, `size` genes of `module` are among that `share` of the genes, and `shared` of them fall
+        in `match`, the new module that holds most (0 if none does). `overlap` is shared / size. `jaccard`
+        divides by the union of the two, so it also falls when a larger module swallows this one.
+
+    Examples
+    --------
+    >>> random = np.random.default_rng(0)
+    >>> pathways = random.normal(size=(50, 2)).repeat([60, 40], axis=1)
+    >>> x = pd.DataFrame(pathways + random.normal(scale=0.5, size=pathways.shape))
+    >>> module_stability(x, find_modules(x, power=6), shares=[0.9])
+       share  module  size  match  shared  overlap  jaccard
+    0    0.9       1    60      1      60      1.0      1.0
+    1    0.9       2    30      2      30      1.0      1.0
     """
     for share in shares:
         check_number("A share of the genes", share, 0, 1)

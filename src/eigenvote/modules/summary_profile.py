@@ -5,7 +5,7 @@ import numpy as np
 from eigenvote.modules.correlation import prepare
 
 NEIGHBOURS = 10
-MOST_IMPUTED = 0.8
+MAX_MISSING_SHARE = 0.8
 GENES_AT_ONCE = 256
 
 
@@ -15,7 +15,7 @@ def summary_profile(values: np.ndarray) -> np.ndarray:
     When a sample lacks too many of the genes to impute them, a mean weighted towards hubs stands in,
     which is NaN for a sample that lacks them all.
     """
-    if np.isnan(values).mean(axis=0).max() > MOST_IMPUTED:
+    if np.isnan(values).mean(axis=0).max() > MAX_MISSING_SHARE:
         profile, mean = _hub_and_plain_means(values)
     else:
         unit = prepare(impute_from_neighbours(values)).unit

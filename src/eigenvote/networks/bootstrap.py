@@ -2,12 +2,11 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
-from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.errors import InputError, check_number, listing, suggestion
 from eigenvote.networks.climb import climb
 from eigenvote.networks.workspace import NONE, pack
 from eigenvote.parallel import map_pieces
@@ -60,15 +59,44 @@ def bootstrap_networks(
     seed: int = 1,
     threads: int | None = None,
 ) -> Networks:
-    """Learn a network from each of `count` resamples of `levels`, samples x nodes of integer codes from 0.
+    """Learn a discrete Bayesian network from each bootstrap resample, by hill climbing.
 
     Each search starts from the empty graph and adds, deletes or reverses the arc that most raises the BDeu
-    score, until none does. No arc leaves `sink`. A node's levels are the codes that occur in its column.
+    score (prior size 1), until none does. It finds the arcs that bnlearn's `hc` finds.
+
+    Parameters
+    ----------
+    levels : DataFrame of shape (samples, nodes)
+        Integer codes from 0, none missing. A node's levels are the codes that occur in its column.
+    count : int
+        Resamples. A larger count only appends networks.
+    sink : column name or None
+        No arc leaves this node.
+    seed : int
+    threads : int, optional
+        All cores by default. It has no effect on the result.
+
+    Returns
+    -------
+    Networks
+        A sequence of `count` networks, each with its `arcs` and its `score` on the whole table.
+
+    References
+    ----------
+    Agrahari et al. (2018), Scientific Reports, doi:10.1038/s41598-018-24758-5.
+
+    Examples
+    --------
+    >>> random = np.random.default_rng(0)
+    >>> levels = pd.DataFrame(random.integers(3, size=(200, 2)), columns=["ME1", "ME2"])
+    >>> networks = bootstrap_networks(levels.assign(Effect=levels["ME1"] // 2), count=30)
+    >>> len(networks), networks[0].arcs
+    (30, (('ME1', 'Effect'),))
     """
-    require_whole("count", count, least=1)
-    require_whole("seed", seed, least=0)
+    check_number("count", count, 1, whole=True)
+    check_number("seed", seed, 0, whole=True)
     if threads is not None:
-        require_whole("threads", threads, least=1)
+        check_number("threads", threads, 1, whole=True)
     codes = _checked_codes(levels)
     nodes = tuple(levels.columns)
     if sink is not None and sink not in nodes:
@@ -87,11 +115,6 @@ def bootstrap_networks(
     pieces = map_pieces(learn, range(0, count, NETWORKS_PER_PIECE), threads=threads, title="Networks")
     arcs, scores = (np.hstack(parts) for parts in zip(*pieces, strict=True))
     return Networks(nodes, arcs.T, scores)
-
-
-def require_whole(name: str, value: object, *, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
 def _checked_codes(levels: pd.DataFrame) -> np.ndarray:

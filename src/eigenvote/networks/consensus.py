@@ -11,11 +11,31 @@ MAX_PARENTS = 10
 def consensus_arcs(
     shares: np.ndarray, nodes: Sequence[str], *, max_parents: int = MAX_PARENTS
 ) -> pd.DataFrame:
-    """Source, target and strength, strongest first, from parents x children of the arcs' shares.
+    """Join the pairs of nodes that many bootstrap networks join, in one acyclic network.
 
     A pair's strength is the share of networks that join it in either direction. Pairs above the mean plus one
     standard deviation of all strengths, or at 1, are joined in their commoner direction, unless that closes a
-    cycle or gives a node more than `max_parents`.
+    cycle.
+
+    Parameters
+    ----------
+    shares : ndarray of shape (parents, children)
+        The share of networks that holds each arc, as from `Networks.shares_in_best_third`.
+    nodes : sequence of str
+    max_parents : int
+        Weaker arcs into a node that has this many are left out.
+
+    Returns
+    -------
+    DataFrame
+        `source`, `target` and `strength`, strongest first.
+
+    Examples
+    --------
+    >>> shares = np.array([[0, 0.1, 0.7], [0, 0, 0], [0.2, 0, 0]])
+    >>> consensus_arcs(shares, ["ME1", "ME2", "Effect"])
+      source  target  strength
+    0    ME1  Effect       0.9
     """
     firsts, seconds = np.triu_indices(len(nodes), 1)
     # Rounded, so that shares that are equal as fractions tie.

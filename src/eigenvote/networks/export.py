@@ -1,19 +1,20 @@
-"""Hand networks to other programs: pgmpy, BIF and GraphML. Each function imports only the library it uses."""
+"""Hand networks to other programs: pgmpy, BIF and GraphML."""
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 import pandas as pd
+lazy import networkx
+lazy from pgmpy.factors.discrete import TabularCPD
+lazy from pgmpy.inference import VariableElimination
+lazy from pgmpy.models import DiscreteBayesianNetwork
+lazy from pgmpy.readwrite import BIFWriter
 
 from eigenvote.errors import InputError, suggestion
 from eigenvote.io.writing import replacing, write_graph
 from eigenvote.networks.voter import EFFECT, Voter
-
-if TYPE_CHECKING:
-    from pgmpy.models import DiscreteBayesianNetwork
 
 LEVEL_NAMES = {1: ["constant"], 2: ["low", "high"], 3: ["low", "middle", "high"]}
 
@@ -21,13 +22,21 @@ LEVEL_NAMES = {1: ["constant"], 2: ["low", "high"], 3: ["low", "middle", "high"]
 def to_pgmpy(
     voter: Voter, classes: Sequence[str], *, spell: Callable[[str], str] = str
 ) -> DiscreteBayesianNetwork:
-    """The voter as a checked pgmpy network. `classes` names Effect's states, in the order of their codes.
+    """Build and check a voter's network in pgmpy.
 
-    `spell` rewrites the name of every node and state.
+    Parameters
+    ----------
+    voter : Voter
+        One network of a model that was fitted under `protocol: paper`.
+    classes : sequence of str
+        The names of Effect's states, in the order of their codes.
+    spell : callable
+        Rewrites the name of every node and state.
+
+    Returns
+    -------
+    pgmpy.models.DiscreteBayesianNetwork
     """
-    from pgmpy.factors.discrete import TabularCPD
-    from pgmpy.models import DiscreteBayesianNetwork
-
     states = [list(map(spell, names)) for names in _states(voter, classes).values()]
     nodes = [spell(node) for node in voter.nodes]
     network = DiscreteBayesianNetwork()
@@ -53,7 +62,35 @@ def to_pgmpy(
 def query(
     voter: Voter, classes: Sequence[str], *, node: str = EFFECT, given: Mapping[str, str] | None = None
 ) -> pd.Series:
-    """The probability of each state of `node`, given the states of some other nodes, by pgmpy."""
+    """Ask a voter's network for the posterior of one node, by pgmpy's variable elimination.
+
+    Parameters
+    ----------
+    voter : Voter
+        One network of a model that was fitted under `protocol: paper`.
+    classes : sequence of str
+        The names of Effect's states, in the order of their codes.
+    node : str
+    given : mapping, optional
+        The states of other nodes: "low", "middle" or "high" for an eigengene, and a class for Effect.
+
+    Returns
+    -------
+    Series
+        The probability of each state of `node`.
+
+    Examples
+    --------
+    A voter in which eight of nine samples with a high ME1 are AML:
+
+    >>> import numpy as np
+    >>> from eigenvote.networks.tables import fit_table
+    >>> codes = np.repeat([[0, 0], [1, 0], [1, 1]], [9, 1, 8], axis=0)
+    >>> tables = tuple(fit_table(codes, np.array([2, 2]), family) for family in ([0], [0, 1]))
+    >>> voter = Voter(("ME1", "Effect"), tables, arcs=None, held_out=None, scores=None)
+    >>> query(voter, ["MDS", "AML"], given={"ME1": "high"}).round(2).to_dict()
+    {'MDS': 0.12, 'AML': 0.88}
+    """
     evidence, states = dict(given or {}), _states(voter, classes)
     for name in (node, *evidence):
         if name not in states:
@@ -65,25 +102,40 @@ def query(
         raise InputError(f"{node} is both asked for and given. Leave it out of `given`.")
 
     with warnings.catch_warnings(action="ignore", category=FutureWarning):  # pgmpy warns of its own imports.
-        from pgmpy.inference import VariableElimination
-
-    answer = VariableElimination(to_pgmpy(voter, classes)).query([node], evidence, show_progress=False)
+        inference = VariableElimination(to_pgmpy(voter, classes))
+    answer = inference.query([node], evidence, show_progress=False)
     return pd.Series(answer.values, index=answer.state_names[node], name=node)
 
 
 def write_bif(voter: Voter, classes: Sequence[str], path: str | Path) -> None:
-    """BIF cannot quote names, so what could break its syntax is percent-encoded, as in a URL."""
-    from pgmpy.readwrite import BIFWriter
+    """Write a voter's arcs and tables in the Bayesian Interchange Format.
 
+    BIF cannot quote names, so what could break its syntax is percent-encoded, as in a URL.
+
+    Parameters
+    ----------
+    voter : Voter
+        One network of a model that was fitted under `protocol: paper`.
+    classes : sequence of str
+        The names of Effect's states, in the order of their codes.
+    path : str or Path
+    """
     network = to_pgmpy(voter, classes, spell=lambda name: quote(name, safe="+"))
     with replacing(path) as scratch:
         BIFWriter(network).write(scratch)
 
 
 def write_graphml(arcs: pd.DataFrame, path: str | Path, *, nodes: Iterable[str] = ()) -> None:
-    """Columns besides source and target become attributes of the arcs. `nodes` adds those without arcs."""
-    import networkx
+    """Write a network for Cytoscape, Gephi or igraph.
 
+    Parameters
+    ----------
+    arcs : DataFrame
+        `source` and `target`. Other columns become attributes of the arcs.
+    path : str or Path
+    nodes : iterable of str
+        Further nodes, which may have no arc.
+    """
     graph = networkx.DiGraph()
     graph.add_nodes_from(nodes)
     graph.add_edges_from((arc.pop("source"), arc.pop("target"), arc) for arc in arcs.to_dict("records"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+lazy from threadpoolctl import ThreadpoolController
 
 from eigenvote.networks.gene_arborescence import ROOT
 from eigenvote.networks.gene_scores import log_bayes_factor
@@ -17,8 +18,6 @@ def grow_tree(genes: np.ndarray, root_scores: np.ndarray) -> Iterator[tuple[int,
     forces it. An arc between genes scores the same both ways, so the best arborescence is the maximum
     spanning tree. Prim's algorithm finds it, and whatever it has yielded when stopped is part of that tree.
     """
-    from threadpoolctl import ThreadpoolController  # here, because prediction imports this module
-
     pools = ThreadpoolController()
     samples, count = genes.shape
     units = np.ascontiguousarray((genes - genes.mean(axis=0)).T, dtype=np.float32)

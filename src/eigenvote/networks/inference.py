@@ -13,7 +13,7 @@ from eigenvote.networks.tables import Table
 MAX_CELLS = 2**20
 """The largest table that exact inference may build for one sample."""
 CELLS_PER_BATCH = 2**22
-SWEEPS = 12
+PROPAGATION_SWEEPS = 12
 
 
 class Factor(NamedTuple):
@@ -112,7 +112,7 @@ def _eliminate(factors: list[Factor], order: list[int]) -> np.ndarray:
 def _propagate(factors: list[Factor], target: int) -> np.ndarray:
     """Loopy belief propagation, for a fixed number of sweeps so that no sample depends on another."""
     messages: dict[int, dict[int, np.ndarray]] = {node: {} for factor in factors for node in factor.nodes}
-    for _ in range(SWEEPS):
+    for _ in range(PROPAGATION_SWEEPS):
         for sender, factor in enumerate(factors):
             heard = {}
             for node in factor.nodes:

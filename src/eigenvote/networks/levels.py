@@ -11,7 +11,7 @@ from eigenvote.records import saved_as
 LEVEL_COUNT = 3
 BIN_COUNT = 20
 MISSING = -1
-TIE = 1e-9
+TIE_TOLERANCE = 1e-9
 
 
 @saved_as("levels")
@@ -33,10 +33,29 @@ class Levels:
 
 
 def fit_levels(values: pd.DataFrame) -> Levels:
-    """Cut each column of samples x variables into 20 quantile bins, and merge these to 3 levels.
+    """Find two cut points for each column, by Hartemink's method.
 
-    Each round merges, in one column after another, the two neighbouring bins whose union keeps the most
-    mutual information with the other columns. Tied quantiles give fewer bins, a constant column one level.
+    Each column starts as 20 quantile bins. Each round merges, in one column after another, the two
+    neighbouring bins whose union keeps the most mutual information with the other columns. Tied quantiles
+    give fewer bins, and a constant column one level.
+
+    Parameters
+    ----------
+    values : DataFrame of shape (samples, variables)
+        Without missing values.
+
+    Returns
+    -------
+    Levels
+        Its `apply` gives the codes 0, 1 and 2 to these or other samples, and -1 to a missing value.
+
+    Examples
+    --------
+    >>> values = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 2)), columns=["ME1", "ME2"])
+    >>> fit_levels(values).apply(pd.DataFrame({"ME1": [-9, 9], "ME2": [9, np.nan]}))
+       ME1  ME2
+    0    0    2
+    1    2   -1
     """
     numbers = values.to_numpy(dtype=float)
     if not numbers.size:
@@ -96,6 +115,6 @@ def _best_merge(rows: np.ndarray, sizes: np.ndarray, others: int, count_log_coun
     # n I(X; Y) is the sum of c log c over the cells, less that over X's bins, less terms that no merge in X
     # changes. The cells that X shares with itself do not grow.
     change = growth(rows) - others * growth(sizes[:, None])
-    if np.ptp(change) < TIE:  # With no information to keep, aim for levels of equal size.
+    if np.ptp(change) < TIE_TOLERANCE:  # With no information to keep, aim for levels of equal size.
         return int(np.argmin(sizes[:-1] + sizes[1:]))
-    return int(np.argmax(change > change.max() - TIE))
+    return int(np.argmax(change > change.max() - TIE_TOLERANCE))

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.mixture import GaussianMixture
 
 from eigenvote.errors import InputError
 from eigenvote.networks.softmax import log_softmax
 
-MOST_SUBTYPES = 6
+MAX_SUBTYPES = 6
 SAMPLES_A_SUBTYPE = 5
-STARTS = 10
+EM_RESTARTS = 10
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,12 @@ def fit_subtypes(eigengenes: pd.DataFrame, *, count: int | str, seed: int) -> Su
 
     Only fits in which every subtype is the likeliest for at least five samples are considered.
     """
-    from sklearn.mixture import GaussianMixture
-
     most = len(eigengenes) // SAMPLES_A_SUBTYPE
-    counts = range(1, min(most, MOST_SUBTYPES) + 1) if count == "auto" else [int(count)]
+    counts = range(1, min(most, MAX_SUBTYPES) + 1) if count == "auto" else [int(count)]
     if not counts or counts[-1] > most:
         raise InputError(too_few_for_subtypes(len(eigengenes)))
     values = eigengenes.fillna(0).to_numpy()
-    starts = np.random.SeedSequence(seed).generate_state(STARTS)
+    starts = np.random.SeedSequence(seed).generate_state(EM_RESTARTS)
     fits = (
         GaussianMixture(each, covariance_type="tied", reg_covar=0.02, max_iter=500, random_state=start)
         for each in counts

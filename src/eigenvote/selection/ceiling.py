@@ -8,7 +8,7 @@ import numpy as np
 
 CEILINGS = np.linspace(1, 0.02, 50)
 # In log likelihood. A ceiling that gains less is chance.
-LEAST_GAIN = 2.0
+MIN_LIKELIHOOD_GAIN = 2.0
 
 
 def apply_ceiling(probabilities: np.ndarray, evidence: np.ndarray) -> tuple[np.ndarray, float]:
@@ -29,7 +29,7 @@ def apply_ceiling(probabilities: np.ndarray, evidence: np.ndarray) -> tuple[np.n
         return 1 - np.minimum(ceiling, relevance) + shrinkage(ceiling) * gains
 
     fits = np.array([np.log(likelihoods(ceiling)).sum() for ceiling in CEILINGS])
-    if fits.max() - fits[0] < LEAST_GAIN:
+    if fits.max() - fits[0] < MIN_LIKELIHOOD_GAIN:
         return probabilities, 1.0
     best = float(CEILINGS[fits.argmax()])
     return shrinkage(best) * forecasts * ratios / likelihoods(best), best

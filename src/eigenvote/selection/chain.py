@@ -13,7 +13,7 @@ from eigenvote.selection.prior import Prior, improve_prior, mean_prior
 
 ROUND_SWEEPS = 10
 SWEEPS_PER_DENSITY_DRAW = 2
-CROWDED_START_RHO = 4.0
+COUPLED_START_RHO = 4.0
 
 # The null is N(0, 1) and atoms for p-values piled up near 1. Nearer atoms could trade places with the signal.
 NULL_SCORES = BaseMeasure(centre=-3.0, spread=1.0, highest=-2.0, anchored=True)
@@ -49,7 +49,7 @@ class Chain:
         self.random = np.random.default_rng([seed, number + 1])
         kinds, crowded = len(model.evidence), number % 2
         self.sampler = Sampler(model.graph, crowded * (1 + model.evidence.argmax(axis=0)), kinds, self.random)
-        self.first_rho = np.where(model.free[kinds:], crowded * CROWDED_START_RHO, model.prior.rho)
+        self.first_rho = np.where(model.free[kinds:], crowded * COUPLED_START_RHO, model.prior.rho)
         self.null, self.signal = first_atoms(NULL_SCORES), first_atoms(model.signal_base)
 
     def burn_in(self, rounds: int) -> Prior:

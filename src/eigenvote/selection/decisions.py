@@ -7,9 +7,9 @@ import numpy as np
 # At an FDR of 0.05, a selected gene is at least three times as likely to be relevant as null.
 LOCAL_FDR_FACTOR = 5
 
-HIGHEST_RHAT = 1.1
-LOWEST_AGREEMENT = 0.9
-HARMLESS_GAP = 0.1
+MAX_RHAT = 1.1
+MIN_AGREEMENT = 0.9
+PROBABILITY_TOLERANCE = 0.1
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Diagnostics:
     @property
     def converged(self) -> bool:
         # In a short list, a few genes on the threshold lower the agreement of chains that hardly differ.
-        agree = self.agreement >= LOWEST_AGREEMENT or self.largest_gap <= HARMLESS_GAP
-        return agree and self.rhat <= HIGHEST_RHAT
+        agree = self.agreement >= MIN_AGREEMENT or self.largest_gap <= PROBABILITY_TOLERANCE
+        return agree and self.rhat <= MAX_RHAT
 
 
 def select_at_fdr(probabilities: np.ndarray, fdr: float) -> np.ndarray:

@@ -18,7 +18,7 @@ WARM_UP = 200
 GRID = np.arange(SCORE_RANGE[0] - 3, SCORE_RANGE[1] + 3, SCORE_STEP)
 
 # Where the scores show no signal, the prior still expects this fraction of one gene.
-FEWEST_GENES = 0.1
+MIN_EXPECTED_GENES = 0.1
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def _pooled(draws: list[Mixture], scores: Scores) -> Densities:
     signal = parts[is_signal].sum(axis=0) + (null - ceiling).clip(min=0)
     null = np.minimum(null, ceiling)
 
-    least = FEWEST_GENES / (scores.counts().sum() + 1)
+    least = MIN_EXPECTED_GENES / (scores.counts().sum() + 1)
     share = float(np.clip(signal.sum() / whole.sum(), least, 1 - least))
     places = np.searchsorted(GRID, scores.values - SCORE_STEP / 2)
     lowest = GRID[np.searchsorted(signal.cumsum(), 0.4 * signal.sum())]

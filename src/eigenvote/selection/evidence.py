@@ -13,10 +13,10 @@ SCORE_RANGE = (-4.0, 8.0)
 SCORE_STEP = 0.05
 
 # A little of the signal's density is kept for scores beyond those it was fitted to.
-FAR_SIGNAL = Mixture(np.array([0.01]), np.array([5.0]), np.array([2.0]))
+SIGNAL_TAIL = Mixture(np.array([0.01]), np.array([5.0]), np.array([2.0]))
 
 # The shift of a relevant gene's z statistic, which says how often a weak one shows the wrong sign.
-TYPICAL_SHIFT = 2.0
+MEAN_SIGNAL_Z = 2.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Scores:
 
     def evidence(self, null: np.ndarray, signal: np.ndarray) -> np.ndarray:
         """Kinds x genes, from the two densities at `values`. A smaller p-value never counts for less."""
-        ratios = np.log((signal + FAR_SIGNAL.density(self.values)) / null)
+        ratios = np.log((signal + SIGNAL_TAIL.density(self.values)) / null)
         middle = min(int(np.searchsorted(self.values, 1.0)), len(ratios) - 1)
         ratios[middle:] = np.maximum.accumulate(ratios[middle:])
         ratios[middle::-1] = np.minimum.accumulate(ratios[middle::-1])
@@ -56,5 +56,5 @@ def bin_scores(pvalues: np.ndarray, signs: np.ndarray | None, *, seed: int = 1) 
     if signs is None:
         return Scores(steps * SCORE_STEP, bins, ties, np.zeros((1, len(pvalues))))
     statistics = np.nan_to_num(np.sign(signs) * (-ndtri(pvalues / 2)).clip(max=SCORE_RANGE[1]))
-    directions = np.log(2) + log_expit(2 * TYPICAL_SHIFT * np.array([statistics, -statistics]))
+    directions = np.log(2) + log_expit(2 * MEAN_SIGNAL_Z * np.array([statistics, -statistics]))
     return Scores(steps * SCORE_STEP, bins, ties, directions)

@@ -5,7 +5,7 @@ import numpy as np
 from eigenvote.selection.mixtures import Mixture
 
 # HODC always ends with two groups, even on noise. Components with a mean under this start as one group.
-SURELY_NULL = 0.5
+MAX_NULL_MEAN = 0.5
 
 
 def signal_components(mixture: Mixture) -> np.ndarray:
@@ -15,7 +15,7 @@ def signal_components(mixture: Mixture) -> np.ndarray:
     until two groups remain. The upper one is the signal.
     """
     order = np.argsort(mixture.means)
-    null = mixture.means[order] < SURELY_NULL
+    null = mixture.means[order] < MAX_NULL_MEAN
     groups = [order[null], *order[~null, None]]
     while len(groups) > 2:
         nearest = int(np.argmin(_adjacent_distances(mixture, groups)))

@@ -12,8 +12,8 @@ from scipy.special import ndtr, ndtri
 # Narrower components fit ties and chance clumps. A shifted score has deviation 1, and a wider component
 # would cover a skewed signal only by reaching into the null, which overstates the share of relevant genes.
 DEVIATIONS = (0.5, 1.0)
-MOST_COMPONENTS = 7
-MOST_STEPS = 300
+MAX_COMPONENTS = 7
+MAX_EM_STEPS = 300
 ATOMS = 8
 TINY = 1e-300
 
@@ -73,9 +73,9 @@ def fit_by_em(values: np.ndarray, counts: np.ndarray) -> Mixture:
         return counts @ np.log(mixture.density(values))
 
     best = STANDARD_NORMAL
-    while len(best.means) < MOST_COMPONENTS:
+    while len(best.means) < MAX_COMPONENTS:
         larger = _with_best_addition(best, values, counts)
-        for _ in range(MOST_STEPS // 10):
+        for _ in range(MAX_EM_STEPS // 10):
             before = log_likelihood(larger)
             for _ in range(10):
                 larger = _em_step(larger, values, counts)

@@ -15,7 +15,7 @@ from eigenvote.selection.prior import Prior, clustering_score, mean_prior, safe_
 from eigenvote.selection.settings import Settings
 
 # The one-sided 1% point. Below it an estimate of rho would be noise, and could only do harm.
-LEAST_CLUSTERING = 2.33
+MIN_CLUSTERING_Z = 2.33
 BURN_IN_SHARE = 0.4
 
 # A chain has run away when it holds this many more relevant genes than the p-values alone suggest.
@@ -24,7 +24,7 @@ RUNAWAY_GENES = 20
 
 SHARE_STEPS = 20
 # Imaginary genes that pull a small group's share towards that of all genes.
-TYPICAL_GENES = 20
+PSEUDO_COUNT = 20
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def infer(scores: Scores, graph: Graph, settings: Settings, *, threads: int | No
     independent = state_probabilities(prior.log_odds[:, None] + evidence)
     clustering = clustering_score(graph, independent)
 
-    estimate_rho = settings.rho is None and clustering >= LEAST_CLUSTERING
+    estimate_rho = settings.rho is None and clustering >= MIN_CLUSTERING_Z
     if not (settings.uses_network and (estimate_rho or settings.rho or settings.method == "full")):
         return Posterior(independent, prior, 1.0, clustering, None)
 
@@ -105,7 +105,7 @@ def _by_membership(prior: Prior, evidence: np.ndarray, linked: np.ndarray) -> Pr
         shares, own = prior.shares, evidence[:, members]
         for _ in range(SHARE_STEPS):
             counts = state_probabilities(_log_odds(shares)[:, None] + own).sum(axis=1)
-            shares = (counts + TYPICAL_GENES * prior.shares) / (members.sum() + TYPICAL_GENES)
+            shares = (counts + PSEUDO_COUNT * prior.shares) / (members.sum() + PSEUDO_COUNT)
         return shares
 
     shares = shares_among(linked)

@@ -16,7 +16,7 @@ from eigenvote.selection.posterior import Posterior, infer
 from eigenvote.selection.prior import state_probabilities
 from eigenvote.selection.settings import Settings
 
-SUSPECT_SHARE = 0.9
+MAX_RELEVANT_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,47 @@ def select_on_network(
     seed: int = 1,
     **options: Any,
 ) -> pd.DataFrame:
-    """Each gene's posterior `probability` of relevance, and whether it is `selected` at this Bayesian FDR.
+    """Select genes by their p-values and by those of their neighbours in a network, as BANFF does.
 
-    `subnetwork` numbers the connected groups of two or more selected genes from the largest, and is 0 for
-    other genes. With signs, `state` is "down", "unchanged" or "up". `fit_selection` describes the
-    arguments and options, and also returns the fitted prior, diagnostics and notes.
+    The scores -Phi^-1(p) are a mixture of null and relevant genes, under an Ising prior on the network.
+
+    Parameters
+    ----------
+    pvalues : Series
+        By gene and unadjusted, for every tested gene. NaN is no evidence.
+    edges : DataFrame
+        Its first two columns hold genes that interact.
+    method : {"em", "dpm", "full", "em_independent", "dpm_independent"}
+        How the two densities are estimated: by EM, by a Dirichlet process, or along with the genes' states.
+        The last two ignore the network.
+    fdr : float
+        The Bayesian false discovery rate.
+    signs : Series, optional
+        Any signed effect by gene. It splits the relevant genes into up and down.
+    seed : int
+    **options
+        The keywords of `fit_selection`, which also returns the fitted prior, diagnostics and notes.
+
+    Returns
+    -------
+    DataFrame
+        By gene: the posterior `probability` of relevance, whether it is `selected`, and its `subnetwork`.
+        That numbers the connected groups of selected genes from the largest, and is 0 for other genes. With
+        signs, `state` is "down", "unchanged" or "up".
+
+    References
+    ----------
+    Lan et al. (2016), Bioinformatics 32:3685.
+
+    Examples
+    --------
+    On a simulated network, in which the relevant genes are known:
+
+    >>> from eigenvote.selection.simulation import simulate
+    >>> known = simulate(seed=1)
+    >>> selected = select_on_network(known.pvalues, known.edges, sweeps=500)["selected"]
+    >>> bool(selected[known.relevant].mean() > 0.7 and selected[~known.relevant].mean() < 0.05)
+    True
     """
     return fit_selection(pvalues, edges, method, fdr, signs, seed, **options).genes
 
@@ -87,12 +123,33 @@ def fit_selection(
     chains: int = 2,
     threads: int | None = None,
 ) -> Selection:
-    """Model the scores -Phi^-1(p) as a mixture of null and relevant genes, under an Ising prior on `edges`.
+    """Do as `select_on_network`, and keep all that was fitted.
 
-    `pvalues` is by gene, unadjusted, and may have gaps; with `statistics` it holds z statistics instead.
-    `signs` is by gene, and any signed effect will do. The first two columns of `edges` hold genes; those
-    that `pvalues` does not list are left out unless `infer_unlisted`. `pi` and `rho` are estimated unless
-    given. Each of the `chains` makes `sweeps` sweeps and discards the first 40%. See docs/selection.md.
+    Parameters
+    ----------
+    pvalues, edges, method, fdr, signs, seed
+        As in `select_on_network`.
+    statistics : bool
+        Whether `pvalues` holds z statistics instead.
+    infer_unlisted : bool
+        Whether to keep the network's genes that `pvalues` does not list.
+    pi, rho : float, optional
+        The prior share of relevant genes, and the coupling of neighbours. Estimated unless given.
+    sweeps, chains : int
+        Of the Gibbs sampler. Each chain discards the first 40% of its sweeps.
+    threads : int, optional
+        All cores by default. It has no effect on the result.
+
+    Returns
+    -------
+    Selection
+
+    Examples
+    --------
+    >>> from eigenvote.selection.simulation import simulate
+    >>> known = simulate(seed=1)
+    >>> fit_selection(known.pvalues, known.edges, sweeps=500).rho > 0
+    True
     """
     settings = Settings(method, fdr, seed, sweeps, chains, pi, rho)
     matched = match_inputs(
@@ -148,7 +205,7 @@ def _fitting_notes(posterior: Posterior, settings: Settings) -> list[str]:
             f"Small p-values do not cluster in this network (z = {posterior.clustering:.1f}), "
             "so each gene was judged by its p-value alone."
         )
-    if posterior.probabilities.sum(axis=0).mean() > SUSPECT_SHARE:
+    if posterior.probabilities.sum(axis=0).mean() > MAX_RELEVANT_SHARE:
         notes.append("Nearly all genes look relevant. Give every tested gene, not only the significant ones.")
     if diagnostics and not diagnostics.converged:
         notes.append(

@@ -1,13 +1,12 @@
 """The settings of a selection, checked before any work."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 
-from eigenvote.errors import InputError, suggestion
+from eigenvote.errors import InputError, check_number, suggestion
 
 METHODS = ("em", "dpm", "full", "em_independent", "dpm_independent")
-HIGHEST_RHO = 100
-LEAST_WHOLE_NUMBERS = {"seed": 0, "sweeps": 100, "chains": 1}
+MAX_RHO = 100
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,10 @@ class Settings:
                 raise InputError(
                     f"{name} is {share!r}. Give a fraction between 0 and 1, such as 0.05 for 5%."
                 )
-        if self.rho is not None and not (isinstance(self.rho, Real) and 0 <= self.rho <= HIGHEST_RHO):
-            raise InputError(f"rho is {self.rho!r}. Give a number from 0 to {HIGHEST_RHO}, or leave it out.")
-        for name, least in LEAST_WHOLE_NUMBERS.items():
-            number = getattr(self, name)
-            if not (isinstance(number, Integral) and int(number) >= least):
-                raise InputError(f"{name} is {number!r}. Give a whole number of {least} or more.")
+        if self.rho is not None and not (isinstance(self.rho, Real) and 0 <= self.rho <= MAX_RHO):
+            raise InputError(f"rho is {self.rho!r}. Give a number from 0 to {MAX_RHO}, or leave it out.")
+        for name, least in {"seed": 0, "sweeps": 100, "chains": 1}.items():
+            check_number(name, getattr(self, name), least, whole=True)
 
     @property
     def uses_network(self) -> bool:

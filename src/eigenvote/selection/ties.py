@@ -2,14 +2,18 @@
 
 import numpy as np
 
-FEWEST_LEVELS = 9  # between 0 and 1, as one decimal gives
+MIN_DISTINCT_PVALUES = 9  # between 0 and 1, as one decimal gives
 
 
 def grid_step(pvalues: np.ndarray) -> float:
     """The step that the p-values were rounded or counted to; 0 unless their many ties show one."""
     inner = pvalues[(pvalues > 0) & (pvalues < 1)]
     levels = np.unique(inner)
-    return float(np.diff(levels, prepend=0).min()) if FEWEST_LEVELS <= len(levels) < 0.95 * len(inner) else 0
+    return (
+        float(np.diff(levels, prepend=0).min())
+        if MIN_DISTINCT_PVALUES <= len(levels) < 0.95 * len(inner)
+        else 0
+    )
 
 
 def lift_zeros(pvalues: np.ndarray) -> np.ndarray:
