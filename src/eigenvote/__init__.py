@@ -8,6 +8,7 @@ lazy from eigenvote.model.saved_model import load_model
 lazy from eigenvote.modules.detection import find_modules
 lazy from eigenvote.networks.bootstrap import bootstrap_networks
 lazy from eigenvote.selection.select import select_on_network
+lazy from eigenvote.study.results import read_results
 lazy from eigenvote.study.simulated import simulated_cohort
 
 __version__ = "0.2.0"
@@ -19,6 +20,7 @@ __all__ = [
     "find_modules",
     "load_model",
     "read_expression",
+    "read_results",
     "select_on_network",
     "simulated_cohort",
 ]
