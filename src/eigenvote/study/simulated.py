@@ -13,6 +13,8 @@ GENES = 2000
 LONE_MARKERS = 40  # genes that follow the disease and no module
 ARRAY_SAMPLES = {"case": 90, "control": 70}
 RNASEQ_SAMPLES = {"case": 45, "control": 35}
+LOG_HAZARD_RATIOS = {3: 0.9, 6: -0.7}  # by planted module, for each deviation of its activity
+LESION_GROWTH = {2: 4.0, 7: -3.0}  # likewise, in millimetres
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,25 @@ class Biology:
         activity = np.vstack([np.zeros(len(labels)), activity + np.outer(DISEASE_EFFECTS, disease)])
         signal = self.loadings[:, None] * activity[self.modules] + np.outer(self.disease_effects, disease)
         return labels, self.levels[:, None] + signal + generator.normal(0, 0.45, signal.shape)
+
+    def outcomes(self, values: np.ndarray) -> pd.DataFrame:
+        """The fields of the other outcomes, for samples with this true expression (genes x samples)."""
+        generator, count = np.random.default_rng(values.shape), values.shape[1]
+
+        def driven(effects: dict[int, float]) -> np.ndarray:
+            loadings = np.array([self.loadings * (self.modules == module) for module in effects])
+            activity = loadings @ (values - self.levels[:, None]) / (loadings**2).sum(axis=1, keepdims=True)
+            return np.array(list(effects.values())) @ activity
+
+        death = generator.exponential(60 / np.exp(driven(LOG_HAZARD_RATIOS)))
+        last_seen = generator.uniform(24, 120, count)
+        return pd.DataFrame(
+            {
+                "months": np.minimum(death, last_seen).round(1),
+                "status": np.where(death < last_seen, "Dead", "Alive"),
+                "lesion_mm": (30 + driven(LESION_GROWTH) + generator.normal(0, 3, count)).round(1),
+            }
+        )
 
 
 def plant_biology(generator: np.random.Generator) -> Biology:
@@ -113,6 +134,10 @@ def _write_arrays(folder: Path, biology: Biology, generator: np.random.Generator
         ("!Sample_geo_accession", samples),
         ("!Sample_characteristics_ch1", [f"disease state: {label}" for label in labels]),
         ("!Sample_characteristics_ch1", [f"age: {age}" for age in ages]),
+        *(
+            ("!Sample_characteristics_ch1", [f"{name}: {value}" for value in field])
+            for name, field in biology.outcomes(truth).items()
+        ),
     ]
     lines = ["\t".join([key, *(f'"{field}"' for field in fields)]) for key, fields in header]
     table = pd.DataFrame(values.round(3), probes.rename("ID_REF"), samples).to_csv(sep="\t", quoting=2)
@@ -140,7 +165,8 @@ def _write_rnaseq(folder: Path, biology: Biology, generator: np.random.Generator
     samples = pd.Index([f"SIMSEQ{number:03}" for number in range(1, len(labels) + 1)], name="sample")
     table = pd.DataFrame(counts, biology.genes.rename("gene"), samples)[generator.random(GENES) < 0.8]
     table.sort_index().to_csv(folder / "simulated_counts.tsv", sep="\t")
-    pd.Series(labels, samples, name="diagnosis").to_csv(folder / "simulated_samples.tsv", sep="\t")
+    sheet = pd.DataFrame({"diagnosis": labels}).join(biology.outcomes(truth))
+    sheet.set_axis(samples).to_csv(folder / "simulated_samples.tsv", sep="\t")
 
 
 def _write_gene_sets(folder: Path, biology: Biology, generator: np.random.Generator) -> None:
