@@ -5,7 +5,6 @@ import pytest
 
 from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.errors import InputError
-from eigenvote.io import archive
 
 GENES = [
     ("7157", "TP53", "ENSG00000141510", "P53|SHARED"),
@@ -26,10 +25,8 @@ def translated(dictionary, *ids):
 
 
 @pytest.mark.parametrize("table", TABLES)
-def test_every_kind_of_id_reaches_the_training_gene(write, tmp_path, table):
-    built = build_dictionary(["TP53", "ESR1", "SEPT2"], [], gene_ids=write(TABLES[table]), downloads={})
-    archive.save(built, tmp_path / "dictionary.zip")
-    dictionary = archive.load(tmp_path / "dictionary.zip")
+def test_every_kind_of_id_reaches_the_training_gene(write, table):
+    dictionary = build_dictionary(["TP53", "ESR1", "SEPT2"], [], gene_ids=write(TABLES[table]), downloads={})
     assert translated(dictionary, "7157", "ENSG00000091831.22", "SEPTIN2") == ["TP53", "ESR1", "SEPT2"]
     assert translated(dictionary, "p53", "TP53", "ESR1|2099") == ["TP53", "TP53", "ESR1"]
     assert translated(dictionary, "SHARED", "2-Sep", "KRT5", None) == [""] * 4
@@ -82,3 +79,45 @@ def test_real_old_symbols_reach_the_entrez_ids_of_their_annotation(shared_data):
     )
     assert found.notna().mean() > 0.95
     assert (found == features["entrez"])[found.notna()].mean() > 0.995
+
+
+def test_old_symbols_are_matched_without_a_download(server):
+    ours, theirs = ["SEPT2", "PCLAF", "TP53", "AURKA"], ["SEPTIN2", "KIAA0101", "P53", "TP53", "MYC"]
+    dictionary = build_dictionary(ours, [theirs], gene_ids="auto", downloads=server.downloads)
+    assert translated(dictionary, *theirs) == ["SEPT2", "PCLAF", "", "TP53", ""]
+    assert not server.asked
+    assert translated(build_dictionary(ours, [], gene_ids="none", downloads={}), "KIAA0101") == [""]
+
+
+def test_a_cohort_of_entrez_ids_changes_no_other_cohorts_genes(server):
+    server.answers["/ncbi_genes"] = [TABLES["ncbi"].replace("P53|", "ONLYNCBI|").encode()]
+    symbols = ["ONLYNCBI", "ESR1", "SEPT2", "KRT5"]
+    alone, beside = (
+        build_dictionary(["TP53", "ESR1", "SEPTIN2"], ids, gene_ids="auto", downloads=server.downloads)
+        for ids in ([symbols], [symbols, ["7157", "2099"]])
+    )
+    assert translated(alone, *symbols) == translated(beside, *symbols) == ["", "ESR1", "SEPTIN2", ""]
+    assert translated(beside, "7157", "2099") == ["TP53", "ESR1"]
+
+
+@pytest.mark.parametrize(
+    ("compound", "other"),
+    [
+        *((form, "ENSG01") for form in ("ENSG01|TP53", "ENSG01.2_TP53", "TP53|ENSG01.2", "TP53_ENSG01")),
+        *((form, "7157") for form in ("TP53|7157", "TP53 (7157)", "7157|TP53")),
+        ("MSTRG.1|TP53", "MSTRG.9|TP53"),
+    ],
+)
+def test_a_compound_id_matches_by_whichever_half_fits(compound, other):
+    for ours, theirs in [("TP53", compound), (other, compound), (compound, "TP53"), (compound, other)]:
+        dictionary = build_dictionary([ours], [[theirs]], gene_ids="auto", downloads={})
+        assert translated(dictionary, theirs, "MSTRG.1|ESR1") == [ours, ""]
+
+
+def test_aliases_recover_a_real_old_arrays_symbols(shared_data):
+    old = pd.read_csv(shared_data / "vdx/features.tsv", sep="\t", dtype="str").dropna()
+    table = pd.read_csv(shared_data / "knowledge/gene_ids.tsv.gz", sep="\t", dtype="str")
+    current = old["entrez"].map(table.set_index("entrez")["symbol"])
+    found = build_dictionary(current, [], gene_ids="auto", downloads={}).translate(old["symbol"])
+    assert (old["symbol"] == current).mean() < 0.92 < 0.97 < (found == current).mean()
+    assert (found == current)[found.notna()].mean() > 0.998

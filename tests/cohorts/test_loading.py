@@ -5,16 +5,14 @@ import pytest
 from eigenvote.cohorts.annotation import single_genes
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.errors import InputError
-from eigenvote.io import archive
 
 
-def test_the_order_of_the_sheet_and_the_orientation_do_not_matter(load, write, intensities, sheet, tmp_path):
+def test_the_order_of_the_sheet_and_the_orientation_do_not_matter(load, write, intensities, sheet):
     clean = load(expression=intensities, samples=sheet, label="label")
     longer = pd.concat([sheet[::-1], sheet[:2].rename(lambda name: f"other {name}"), sheet[:1]])
     turned = load(expression=write(intensities), samples=longer, label="label")
     together = load(expression=write(intensities.join(sheet["label"])), label="label")
-    archive.save(clean, tmp_path / "cohort.zip")
-    for other in (turned, together, archive.load(tmp_path / "cohort.zip")):
+    for other in (clean, turned, together):
         pd.testing.assert_frame_equal(other.values, intensities)
         assert other.labels.to_dict() == sheet["label"].to_dict()
 

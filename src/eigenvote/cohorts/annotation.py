@@ -8,7 +8,7 @@ import pandas as pd
 from eigenvote.errors import InputError, listing
 from eigenvote.io.formats import soft
 from eigenvote.io.id_columns import is_row_numbers, matching_column
-from eigenvote.io.identifiers import DATE, KINDS, SEVERAL, among, column_kind
+from eigenvote.io.identifiers import DATE, KINDS, SEVERAL, among, column_kind, halves
 from eigenvote.io.layout import is_id_heading
 from eigenvote.io.tables import MISSING, numbered, read_table
 from eigenvote.io.text import opening
@@ -67,10 +67,8 @@ def single_genes(entries: pd.Series) -> tuple[pd.Series, list[str], list[str]]:
     # Affymetrix's newer arrays write `transcript // symbol // description /// ...`.
     genes = genes.str.replace(r"[^/]+ // ([^/]+?) // .*?( ///|$)", r"\1///", regex=True)
     genes = genes.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
-    # A bar joins two ids of one gene in TCGA's `A1BG|1` and in `ENSG00000121410|A1BG`.
-    is_pair = genes.str.fullmatch(r"\D[^|]*\|\d+|ENS\w+(\.\d+)?\|[^|]+") & ~genes.str.contains(
-        r"\|ENS[A-Z]*\d"
-    )
+    # A bar also joins two ids of one gene, as in TCGA's `A1BG|1`.
+    is_pair = halves(genes).notna().any(axis=1) & ~genes.str.contains(r"ENS.*\|ENS")
     lists = (genes.str.contains(SEVERAL) & ~is_pair).to_numpy()
     named = [set(parts) - set(MISSING) for parts in genes[lists].str.split(SEVERAL, regex=True)]
     cells = genes.to_numpy(dtype=object, copy=True)

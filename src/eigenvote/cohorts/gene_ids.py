@@ -1,40 +1,80 @@
 """Translate other cohorts' gene ids into the training cohort's, which are never renamed."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from eigenvote.errors import InputError, listing
-from eigenvote.io.identifiers import DATE, KINDS, SEVERAL, among, canonical, column_kind, id_kind
+from eigenvote.io.identifiers import (
+    DATE,
+    KINDS,
+    SEVERAL,
+    among,
+    canonical,
+    column_kind,
+    id_kind,
+    id_kinds,
+    spellings,
+)
 from eigenvote.io.sources import fetch
 from eigenvote.io.tables import read_table
 from eigenvote.records import saved_as
 
 ALIAS_HEADING = r"(?i)alias(es|.symbols?)?|synonyms?|prev(ious)?.symbols?"
+HUMAN_ALIASES = Path(__file__).parent / "aliases" / "hgnc.tsv.xz"
 
 
 @saved_as("gene-dictionary")
 @dataclass(frozen=True)
 class GeneDictionary:
+    """How a collection of ids is matched depends on that collection alone, never on a study's others."""
+
     genes: pd.Series
-    """The training gene by canonical id: its own, and its other ids and aliases where a table was used."""
+    """The training gene by canonical id: its own, and its other ids and aliases if a table was named."""
     probes: pd.Series
     """The training gene by training probe, for a cohort on the same array without an annotation."""
     source: str = ""
     """The table of ids; empty if none was needed."""
+    aliases: pd.Series | None = None
+    """The training gene by its other symbols. They serve for the genes that a collection otherwise lacks."""
+    links: pd.Series | None = None
+    """As `genes`, from a table that was fetched unasked. It serves only collections that need one."""
 
     def translate(self, ids: pd.Series) -> pd.Series:
         """The training gene of each id, or NaN."""
-        by_gene = ids.where(among(ids, self.genes)).fillna(canonical(ids).map(self.genes))
+        found = self._match(ids, self.genes)
+        if self.links is not None and self.needs_table(ids):
+            return self._match(ids, self.links)
+        if self.aliases is not None and (left := found.isna().to_numpy()).any():
+            renamed = _look_up(ids[left], self.aliases)
+            found[left] = renamed.mask(among(renamed, found.dropna())).to_numpy()
+        return found
+
+    def needs_table(self, ids: pd.Series) -> bool:
+        """Whether these are gene ids of another kind than training's."""
+        ids = ids.dropna().drop_duplicates()
+        ours, theirs = set(id_kinds(self.genes.drop_duplicates())), set(id_kinds(ids))
+        differ = ours.isdisjoint(theirs) and "probe" not in ours | theirs
+        return differ and bool(self._match(ids, self.genes).notna().mean() < 0.5)
+
+    def _match(self, ids: pd.Series, genes: pd.Series) -> pd.Series:
+        by_gene = ids.where(among(ids, genes), _look_up(ids, genes).to_numpy())
         by_probe = ids.map(self.probes)
         # Numeric probe ids can pass for Entrez ids, so a collection is read wholly as one or the other.
         are_probes = by_probe.count() > by_gene.count() and (
             id_kind(ids) != "entrez" or 2 * by_probe.count() > min(ids.count(), len(self.probes))
         )
         return (by_probe if are_probes else by_gene).astype("str")
+
+
+def _look_up(ids: pd.Series, genes: pd.Series) -> pd.Series:
+    found, *others = (spelt.map(genes).astype("str") for spelt in spellings(ids))
+    for other in others:
+        found = found.where(found.notna(), other.to_numpy())
+    return found
 
 
 def build_dictionary(
@@ -46,30 +86,44 @@ def build_dictionary(
 ) -> GeneDictionary:
     """`training_genes` may be a Series by probe.
 
-    `gene_ids` is a table's path or address, `ncbi`, `hgnc`, `none`, or `auto`: NCBI's table, but only if some
-    collection in `other_ids` has another kind of id.
+    `gene_ids` is a table's path or address, `ncbi`, `hgnc`, `none`, or `auto`: the human aliases that come
+    with eigenvote, and NCBI's table for any collection in `other_ids` that has another kind of id.
     """
     probes = training_genes.dropna() if isinstance(training_genes, pd.Series) else pd.Series([], dtype="str")
     genes = pd.Series(list(training_genes), dtype="str").dropna().drop_duplicates()
     probes = probes[probes.index.astype("str") != probes.to_numpy()]
-    own = _first_of_each(pd.Series(genes.to_numpy(), canonical(genes).to_numpy(), dtype="str"))
+    own = pd.concat(genes.set_axis(pd.Index(spelt, dtype="str")) for spelt in spellings(genes))
+    own = _first_of_each(own[own.index.notna()])
     dictionary = GeneDictionary(own, _first_of_each(probes))
 
-    source, reason = str(gene_ids or "auto"), ""
-    if source == "auto":
-        kind = id_kind(genes)
-        collections = (pd.Series(list(ids), dtype="str").dropna().drop_duplicates() for ids in other_ids)
-        foreign = {id_kind(ids) for ids in collections if dictionary.translate(ids).notna().mean() < 0.5}
-        foreign -= {kind, "probe"}
-        source = "ncbi" if foreign and kind != "probe" else "none"
-        reason = f"A table is needed to link {kind} ids to {' and '.join(sorted(foreign))} ids. "
+    source = str(gene_ids or "auto")
     if source == "none":
         return dictionary
+    if source != "auto":
+        origin, rows = _fetch_table(source, downloads)
+        return replace(dictionary, genes=_link(own, rows), source=origin)
+    dictionary = replace(dictionary, aliases=_link(own, _human_aliases()).iloc[len(own) :])
+    for ids in (pd.Series(list(each), dtype="str") for each in other_ids):
+        if dictionary.needs_table(ids):
+            reason = f"A table is needed to link {id_kind(genes)} ids to {id_kind(ids)} ids. "
+            origin, rows = _fetch_table("ncbi", downloads, reason)
+            return replace(dictionary, links=_link(own, rows), source=origin)
+    return dictionary
+
+
+def _fetch_table(source: str, downloads: dict[str, Any], reason: str = "") -> tuple[str, pd.Series]:
     try:
         origin, path = fetch(downloads.get(f"{source}_genes", source), downloads)
     except InputError as error:
         raise InputError(f"{reason}{error} The key is `gene_ids`.") from None
-    return GeneDictionary(_link(own, read_gene_table(path)), dictionary.probes, origin)
+    return origin, read_gene_table(path)
+
+
+def _human_aliases() -> pd.Series:
+    """The current symbol by itself and by each of its aliases."""
+    table = pd.read_csv(HUMAN_ALIASES, sep="\t", dtype="str", na_filter=False)
+    current = table["symbol"].drop_duplicates()
+    return pd.concat([current.set_axis(current), table.set_index("alias")["symbol"]])
 
 
 def read_gene_table(path: Path) -> pd.Series:

@@ -26,6 +26,18 @@ DATE = (
     r"|\d{4}-\d\d-\d\d(?:[ T].*)?|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}"
 )
 FEATURE_ID = r"ENS[A-Z]*[GT]\d+.*|.*_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|ME\d+|C\d+orf\d+|ZNF\d+|SLC\d+A\d+"
+# Compound ids, in upper case. `_` and `:` also occur within symbols, so they join only to an Ensembl id.
+ENSEMBL_HALF = r"(?P<id>ENS[A-Z]*G\d+)(?:\.\d+)?(?:_PAR_Y)?"
+SYMBOL_HALF = r"(?P<symbol>[^|()\s]*[A-Z][^|()\s]*)"
+COMPOUNDS = (
+    rf"{ENSEMBL_HALF}[|_: ]+\(?{SYMBOL_HALF}\)?",
+    rf"{SYMBOL_HALF}[|_: ]+\(?{ENSEMBL_HALF}\)?",
+    rf"(?:{SYMBOL_HALF}|\?)(?:\|| ?\()(?P<id>\d+)\)?",
+    rf"(?P<id>\d+)\|{SYMBOL_HALF}",
+    # An assembler numbers its genes anew in each run, so that half names nothing elsewhere.
+    rf"(?:M?STRG\.|XLOC_)\d+\|{SYMBOL_HALF}(?P<id>)",
+)
+NO_SYMBOL = r"AT|PAR_Y|NA|ENS[A-Z]*\d+.*"
 # Brainarray names every probe set ENTREZ_at. Many of Affymetrix's own, but never nearly all, look the same.
 NEARLY_ALL = 0.98
 
@@ -49,6 +61,37 @@ def canonical(ids: pd.Series) -> pd.Series:
         text = text.str.removesuffix("_AT")
     text = text.str.replace(r"^(ENS[A-Z]*\d+)[.|].*$", r"\1", regex=True)
     return text.str.replace(r"^([^?|]+)\|\d+$", r"\1", regex=True)
+
+
+def halves(ids: pd.Series) -> pd.DataFrame:
+    """The `id` and the `symbol` within each compound id, in upper case; NaN for any other id.
+
+    Examples
+    --------
+    >>> halves(pd.Series(["ENSG01.5_TP53", "ESR1 (2099)", "MSTRG.7|KRT5", "AR"])).fillna("").values.tolist()
+    [['ENSG01', 'TP53'], ['2099', 'ESR1'], ['', 'KRT5'], ['', '']]
+    """
+    text = ids.astype("str").str.strip().str.upper().reset_index(drop=True)
+    found = pd.DataFrame(index=text.index, columns=["id", "symbol"], dtype="str")
+    text = text[text.str.contains(r"[|(]|ENS.*[_: ]|[_: ]ENS")]
+    for pattern in COMPOUNDS:
+        if (fits := text.str.fullmatch(pattern)).any():
+            found.loc[text.index[fits]] = text[fits].str.extract(f"^{pattern}$")[["id", "symbol"]]
+            text = text[~fits]
+    found["symbol"] = found["symbol"].mask(found["symbol"].str.fullmatch(NO_SYMBOL))
+    return found.mask(found == "").set_axis(ids.index)
+
+
+def spellings(ids: pd.Series) -> list[pd.Series]:
+    """What to look each id up by, in turn: its canonical form, then either half of a compound."""
+    return [canonical(ids), *(half for _, half in halves(ids).items() if half.notna().any())]
+
+
+def id_kinds(ids: pd.Series) -> list[str]:
+    """What most of these ids are, or hold as their halves. Each is a key of `KIND_NAMES`."""
+    ids = ids.dropna()
+    parts = [half for _, half in halves(ids).items() if 2 * half.count() > len(ids)]
+    return [id_kind(part) for part in parts or [ids]]
 
 
 def id_kind(ids: pd.Series) -> str:

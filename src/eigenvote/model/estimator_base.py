@@ -73,7 +73,7 @@ class StudyEstimator(BaseEstimator):
                 "`adapt` was called on, and give the batch to `eigenvote predict` as --reference."
             )
         genes = self.model_.features.probes.index
-        dictionary = build_dictionary(genes, [], gene_ids="none", downloads={})
+        dictionary = build_dictionary(genes, [], gene_ids="auto", downloads={})
         replace(self.model_, dictionary=dictionary).save(path)
 
     def __sklearn_tags__(self) -> Tags:
