@@ -18,8 +18,10 @@ dependencies:
       - pgmpy==1.1.2
       - pillow==13.1.0
       - pyarrow==27.0.0
+      - pyfive==1.3.1
       - python-calamine==0.12.0
       - pyyaml==6.0.5
+      - rdata==1.1.0
       - requests==2.34.2
       - scikit-learn==1.10.0
       - scipy==1.18.1
