@@ -113,7 +113,8 @@ class Chromium:
         found = self.run(
             """document.querySelectorAll(".bulky").forEach((fold) => (fold.open = true));
             [...document.querySelectorAll("table, pre, img, svg, p, h1, .card")]
-              .filter((each) => each.getBoundingClientRect().right > innerWidth + 1 || each.scrollWidth > each.clientWidth + 1)
+              .filter((each) => each.getBoundingClientRect().right > innerWidth + 1
+                || each.scrollWidth > each.clientWidth + 1)
               .map((each) => each.textContent.slice(0, 80) || each.alt)"""
         )
         self.call("Emulation.setEmulatedMedia", media="")

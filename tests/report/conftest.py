@@ -1,69 +1,25 @@
 """Small runs on simulated cohorts, made through the library: a workflow run would cost ten times as much."""
 
+import shutil
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
-from eigenvote.classifiers.profiles import fit_examples
 
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.evaluation.module_checks import describe_modules, preservation_table, stability_table
+from eigenvote.evaluation.module_checks import stability_table
 from eigenvote.evaluation.subtypes import subtype_tables
-from eigenvote.evaluation.tables import run_tables, with_folds
-from eigenvote.model.fitting import NETWORK, fit_classifier, fit_modules, fit_network
-from eigenvote.model.model import Model
-from eigenvote.model.scoring import score_own, score_tests
-from eigenvote.model.splits import class_order, prepare_training, split_cohort
+from eigenvote.model.fitting import fit_genes
 from eigenvote.report.page import write_report
-from eigenvote.report.run import Run
 from eigenvote.selection.select import fit_selection
-from eigenvote.settings.schema import complete
+from eigenvote.settings.schema import NETWORK
+
+from .chromium import Chromium
+from .in_memory import make_run
 
 MARKUP = '<img src=x onerror="document.title=`ran`"></td></script>'
-
-
-def fit(cohort, study):
-    class_names = class_order(cohort, study.get("positive"))
-    training = prepare_training(cohort, class_names, genes=study["genes"], remove=study["remove"])
-    modules = fit_modules(training, study["modules"], protocol=study["protocol"], threads=1)
-    features, examples = fit_examples(training, modules and modules.labels, protocol=study["protocol"])
-    classifiers = {
-        name: fit_network(examples, **study["networks"], seed=1, threads=1)
-        if name == NETWORK
-        else fit_classifier(name, examples, seed=1, tnc=study["tnc"])
-        for name in study["classifiers"]
-    }
-    return training, modules, examples, Model(features, classifiers)
-
-
-def make_run(train, *tests, absent=(), **settings):
-    source = {"eigengenes" if train.holds_eigengenes else "expression": "simulated.tsv"}
-    missing = {name: {"expression": "absent.tsv", "optional": True} for name in absent}
-    quick = {"genes": {"keep": 1}, "networks": {"count": 12}, "validation": {"folds": 0}}
-    named = {"name": "small", "train": source, "tests": {test.name: source for test in tests} | missing}
-    study, train = complete(named | quick | settings), replace(train, name="train")
-
-    training, modules, examples, model = fit(train, study)
-    folds = study["validation"]["folds"]
-    splits = [split_cohort(train, fold + 1, folds=folds, seed=1) for fold in range(folds)]
-    how = dict.fromkeys(study["tests"], "auto")
-    scores = with_folds(
-        {"train": score_own(model, train)}
-        | score_tests(model, train, tests, how=how, limits=study["limits"]),
-        [score_own(fit(learning, study)[-1], held_out) for learning, held_out in splits],
-    )
-    genes = training.values.columns
-    gene_sets = pd.Series(genes, [f"set {number // 30}" for number in range(len(genes))])
-    tables = run_tables(model, training, modules, scores)
-    tables |= describe_modules(
-        training, modules, model.features.eigengenes, gene_sets[: len(genes) * ("gene_sets" in study)], study
-    )
-    measured = [(test.name, model.gene_values(test)) for test in tests]
-    tables["preservation"] = preservation_table(training, modules, measured, study, seed=1, threads=1)
-    cohorts = {cohort.name: cohort for cohort in (train, *tests)}
-    return Run(study, cohorts, model, modules, examples, scores, tables, (), None, {}, simulated=True)
 
 
 def eigengene_cohort(count, *, effect, seed=0, size=60):
@@ -124,7 +80,7 @@ def runs(simulate_cohort):
     def options():
         train = simulate()
         run = make_run(train, simulate(seed=1), classifiers=[NETWORK], subtypes={"class": "a"})
-        training = prepare_training(train, run.class_names, genes=run.study["genes"], remove={})
+        training = fit_genes([run.cohorts["train"]], run.class_names, run.study)
         samples, profiles = subtype_tables(run.model, run.scores, within="a", count=2, seed=1)
         chain = pd.DataFrame({"source": train.genes.array[:-1], "target": train.genes.array[1:]})
         tables = {
@@ -140,6 +96,10 @@ def runs(simulate_cohort):
     recipes = {
         "full": full,
         "options": options,
+        "cohorts": lambda: make_run(
+            [simulate((20, 20), seed=seed, platform=seed, effect=1 - 1.3 * (seed == 3)) for seed in range(4)],
+            classifiers=[NETWORK],
+        ),
         "five classes": lambda: make_run(
             simulate([20] * 5),
             without_a_module(simulate([10] * 4, seed=1)),
@@ -183,3 +143,12 @@ def page_of(tmp_path_factory):
 @pytest.fixture(scope="session")
 def pages(runs, page_of):
     return cache(lambda name: page_of(runs(name)))
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    browser = Chromium(program, tmp_path_factory.mktemp("chromium"))
+    yield browser
+    browser.close()

@@ -94,7 +94,8 @@ def test_names_stay_text_on_the_page_and_in_a_saved_table(browser, pages, markup
 def test_tab_runs_from_top_to_bottom(browser, pages):
     browser.open(pages("no network"))
     browser.run("stops = []; addEventListener('focusin', (event) => stops.push(event.target))")
-    controls = "[...document.querySelectorAll('a, button, input, select, summary')].filter((each) => each.checkVisibility())"
+    every = "[...document.querySelectorAll('a, button, input, select, summary')]"
+    controls = f"{every}.filter((each) => each.checkVisibility())"
     for _ in range(browser.run(f"{controls}.length + document.querySelectorAll('.scroll, .drawing').length")):
         browser.press("Tab")
     assert browser.run(f"{controls}.filter((each) => !stops.includes(each)).length") == 0

@@ -12,14 +12,16 @@ import pytest
 
 from eigenvote.report.blocks import Table
 from eigenvote.report.cells import MOST_CELLS, grid
+from eigenvote.report.outcomes.classes import judge
 from eigenvote.report.redaction import without_secrets
 from eigenvote.report.sections.comparisons import gene_classifiers, published
 from eigenvote.report.sections.concerns import concerns
-from eigenvote.report.sections.methods import methods
+from eigenvote.report.sections.first_screen import first_screen
+from eigenvote.report.sections.methods import REFERENCES, methods, references
 from eigenvote.report.sections.networks import parents_of_effect
 from eigenvote.report.sections.predictions import predictions_section
 from eigenvote.report.sections.provenance import provenance_section
-from eigenvote.report.sections.summary import judge, summarise
+from eigenvote.report.statements import Answer
 
 
 def words(page):
@@ -27,11 +29,15 @@ def words(page):
     return html.unescape(re.sub(r"(<[^>]*>|\s)+", " ", main))
 
 
+def worries(run):
+    return " ".join(map(str, concerns(run)))
+
+
 def table_of(page, figure):
     return pd.read_csv(page.parent / "figures" / f"{figure}.tsv", sep="\t")
 
 
-@pytest.mark.parametrize("name", ["full", "options", "noise", "no network", "one class"])
+@pytest.mark.parametrize("name", ["full", "options", "noise", "no network", "one class", "cohorts"])
 def test_each_figure_has_a_caption_a_table_and_a_file(pages, name):
     page = pages(name)
     figures = re.findall(r'<figure id="figure-(.+?)"(.+?)</figure>', page.read_text("utf-8"), re.DOTALL)
@@ -50,24 +56,32 @@ def test_the_same_run_gives_the_same_page(runs, pages, page_of):
 
 
 def test_the_first_screen_gives_each_unseen_cohorts_own_figures(runs, pages):
-    first_screen = words(pages("full")).split("What should worry me?")[0]
+    screen = words(pages("full")).split("What should worry me?")[0]
     metrics = runs("full").tables["metrics"].set_index(["cohort", "classifier"])
-    rows = re.split(r"Test: \w+|Cross-validation", first_screen)[1:]
+    rows = re.split(r"Test: \w+|Cross-validation", screen)[1:]
     for row, cohort in zip(rows, ["cohort1", "cohort2", "cross_validation"], strict=True):
         own, baseline = metrics.loc[cohort, "bayesian_network"], metrics.loc[cohort, "gene_score"]
-        assert re.search(rf"Accuracy {own.accuracy:.1%} +{own.accuracy_low:.1%} to", row)
-        assert f"Commonest class {own.majority_rate:.1%}" in row
-        assert f"gene_score baseline {baseline.accuracy:.1%}" in row
-    assert "Simulated data" in first_screen
+        assert f"{own.auc:.3f} {own.auc_low:.3f} to {own.auc_high:.3f} {own.balanced_accuracy:.1%}" in row
+        assert (
+            f"{own.majority_rate:.1%} accuracy AUC {baseline.auc:.3f} accuracy {baseline.accuracy:.1%}" in row
+        )
+    assert "Simulated data" in screen
 
 
 @pytest.mark.parametrize(
-    ("auc_low", "accuracy_low", "answer"),
-    [(0.8, 0.8, "Yes"), (0.8, 0.7, "In part"), (0.5, 0.8, "Not shown"), (np.nan, 0.8, "Cannot tell")],
+    ("auc_low", "balanced_low", "classes", "answer"),
+    [
+        (0.8, 0.8, 2, Answer.YES),
+        (0.8, 0.45, 2, Answer.IN_PART),
+        (0.8, 0.45, 3, Answer.YES),
+        (0.8, np.nan, 2, Answer.IN_PART),
+        (0.5, 0.8, 2, Answer.NOT_SHOWN),
+        (np.nan, 0.8, 1, Answer.CANNOT_TELL),
+    ],
 )
-def test_the_verdict_rests_on_lower_bounds(auc_low, accuracy_low, answer):
-    figures = {"auc": auc_low + 0.1, "auc_low": auc_low, "accuracy_low": accuracy_low, "majority_rate": 0.75}
-    assert judge(figures)[0] == answer
+def test_the_verdict_rests_on_lower_bounds(auc_low, balanced_low, classes, answer):
+    figures = {"auc": auc_low + 0.1, "auc_low": auc_low, "balanced_accuracy_low": balanced_low}
+    assert judge(figures, classes)[0] is answer
 
 
 def test_drivers_are_the_modules_that_follow_the_class(runs):
@@ -75,7 +89,8 @@ def test_drivers_are_the_modules_that_follow_the_class(runs):
     unrelated = f"ME{run.modules.labels['G80']}"
     assert run.drivers.sum() == pytest.approx(1)
     assert run.drivers.get(unrelated, 0) < 0.05
-    assert summarise(run).drivers[0].name == "markers"
+    assert first_screen(run).drivers[0].share == run.drivers.max()
+    assert first_screen(runs("noise")).drivers == []
 
 
 @pytest.mark.parametrize(
@@ -88,12 +103,11 @@ def test_drivers_are_the_modules_that_follow_the_class(runs):
         ),
         ("noise", ["Effect has no parent", "not clearly better than guessing"], ["not supplied"]),
         ("no network", ["No independent cohort", "Cross-validation was skipped"], ["no parent"]),
-        ("one class", ["All are of one class", "(1 sample)"], ["No independent"]),
-        ("awkward names", ["training mix of classes"], ["guessing"]),
+        ("one class", ["are of one class", "could be anywhere"], ["No independent"]),
     ],
 )
 def test_concerns_are_those_of_the_run(runs, name, said, unsaid):
-    found = " ".join(concerns(runs(name)))
+    found = worries(runs(name))
     assert [phrase for phrase in (*said, *unsaid) if phrase in found] == said
 
 
@@ -108,13 +122,13 @@ def test_poor_transfer_is_a_concern(runs):
     worse = replace(run, scores=run.scores | {"cohort1": poor}, tables=run.tables | tables)
     for phrase in (
         "finds only 20%",
-        "few of the genes",
-        "hold together",
+        "Few genes",
+        "moving together",
         "Unlike anything",
-        "AUC lower by 0.100",
+        "AUC -0.100",
     ):
-        assert phrase in " ".join(concerns(worse))
-        assert phrase not in " ".join(concerns(run))
+        assert phrase in worries(worse)
+        assert phrase not in worries(run)
 
 
 def test_methods_state_only_what_was_done(runs):
@@ -132,10 +146,12 @@ def test_published_figures_meet_their_counterparts(runs):
     run = runs("full")
     entry = {"source": "A simulated paper", "classifier": "bayesian_network", "accuracy": 0.5}
     places = [{"cohort": "cohort1"}, {"cohort": "train", "partition": "validation"}, {"cohort": "private"}]
-    *_, table = published(replace(run, study=run.study | {"published": [entry | place for place in places]}))
+    *_, table = published(
+        replace(run, study=replace(run.study, published=[entry | place for place in places]))
+    )
     voters = run.tables["voters"].query("partition == 'validation'")
     expected = [
-        run.metrics.loc[("cohort1", "bayesian_network"), "accuracy"],
+        run.metrics["cohort1", "bayesian_network"]["accuracy"],
         voters["accuracy"].mean(),
         np.nan,
     ]
@@ -146,27 +162,29 @@ def test_published_figures_meet_their_counterparts(runs):
 def test_published_parents_stand_beside_the_voters_own(runs):
     run = runs("full")
     entry = {"source": "Table 4", "classifier": "bayesian_network", "cohort": "train"}
-    run = replace(run, study=run.study | {"published": [entry | {"parents": {"ME99": 4}}]})
+    run = replace(run, study=replace(run.study, published=[entry | {"parents": {"ME99": 4}}]))
     (table,) = parents_of_effect(run, run.model.network)
     counts = table.rows.set_index("module")[["frequency", "Published (Table 4)"]]
     assert counts.loc[["markers", "ME99"]].to_numpy().tolist() == [[5, 0], [0, 4]]
     assert not list(published(run))
 
 
-def test_each_protocol_is_said_to_vote_in_its_own_way(runs, pages):
-    for name, said in (("full", ["mean posterior"]), ("awkward names", ["majority"])):
-        for text in (methods(runs(name)), pages(name).read_text().replace("majority_rate", "")):
-            assert [rule for rule in ("mean posterior", "majority") if rule in text] == said
+def test_every_citation_has_its_full_reference(runs, pages):
+    for name in ("full", "options", "awkward names", "cohorts"):
+        text = methods(runs(name))
+        cited = set(re.findall(r"([A-Z]\w+)(?: and \w+| et al\.)? \(?((?:19|20)\d\d)", text))
+        assert len(references(text)) == len(cited) > 5
+    assert "BMC Bioinformatics 9:559" in words(pages("full")).split("References")[1]
+    assert (REFERENCES.parents[3] / "docs" / "references.md").read_text() == REFERENCES.read_text()
 
 
 def test_a_guessed_call_is_marked_in_its_own_row(runs):
     run = runs("full")
-    blind = run.scores["cohort1"].blind.copy()
-    blind.iloc[3] = True
-    scores = run.scores | {"cohort1": replace(run.scores["cohort1"], blind=blind)}
-    blocks = predictions_section(replace(run, scores=scores))
-    guessed, sound, *_ = (block.rows for block in blocks if isinstance(block, Table))
-    assert guessed.query("warning != ''")["sample"].tolist() == [blind.index[3]]
+    calls = run.tables["predictions"].copy()
+    calls.loc[(calls["sample"] == "S1_3").to_numpy(), "warning"] = "none of its genes"
+    blocks = predictions_section(run.with_tables(predictions=calls))
+    guessed, sound, *_ = (block.shown for block in blocks if isinstance(block, Table))
+    assert guessed.query("warning != ''")["sample"].tolist() == ["S1_3"]
     assert "warning" not in sound
 
 
@@ -179,14 +197,14 @@ def test_gene_signatures_are_compared_by_cohort_and_pooled(runs):
     )
     assert pam["mcnemar_pvalue"].between(0, 1).all()
     entry = {"source": "A simulated paper", "classifier": "pam", "cohort": "all tests", "accuracy": 0.5}
-    *_, beside = published(replace(runs("full"), study=runs("full").study | {"published": [entry]}))
+    *_, beside = published(replace(runs("full"), study=replace(runs("full").study, published=[entry])))
     assert beside.rows["this_run"][0] == pam.loc["all tests", "accuracy"]
 
 
 def test_drawn_roc_curves_enclose_the_reported_auc(runs, pages):
     curves = table_of(pages("full"), "curves-cohort1").query("curve == 'roc'")
     areas = {name: np.trapezoid(points["y"], points["x"]) for name, points in curves.groupby("classifier")}
-    assert areas == pytest.approx(runs("full").metrics.loc["cohort1", "auc"].to_dict())
+    assert areas == pytest.approx({name: runs("full").metrics["cohort1", name]["auc"] for name in areas})
 
 
 def test_a_hundred_modules_each_get_a_page_in_a_small_file(runs, pages):
@@ -200,7 +218,10 @@ def test_addresses_lose_their_secrets(runs):
     address = "https://ann:p@ss@data.example/a.tsv?token=secret#secret"
     assert without_secrets(f"From {address} and b.tsv") == "From https://data.example/a.tsv and b.tsv"
     run = runs("no network")
-    run = replace(run, study=run.study | {"gene_ids": address}, checksums={address: "0"}, warnings=(address,))
+    study = replace(run.study, written_out=run.study.written_out | {"gene_ids": address})
+    run = replace(
+        run, study=study, checksums={address: "0"}, findings=replace(run.findings, warnings=(address,))
+    )
     said = str([*provenance_section(run), concerns(run)])
     assert said.count("data.example/a.tsv") == 3
     assert "secret" not in said
@@ -209,18 +230,18 @@ def test_addresses_lose_their_secrets(runs):
 
 def test_cells_carry_intervals_and_a_long_table_is_cut():
     table = pd.DataFrame({"module": ["ME1"], "auc": 0.9, "auc_low": 0.8, "auc_high": 0.95, "pvalue": 0.0})
-    assert grid(table, {"ME1": "module-1"}).body == (
-        '<tr><td class="word"><a href="#module-1">ME1</a>'
-        "<td>0.900 <small>(0.800&ndash;0.950)</small><td>&lt;1e-300\n"
+    assert grid(Table("", table), {"ME1": "module-1"}).body == (
+        '<tr><td class=word><a href="#module-1">ME1</a>'
+        "<td>0.900 <small>(0.800&ndash;0.950)</small><td>&lt;1e-300"
     )
-    assert grid(pd.DataFrame(np.zeros((MOST_CELLS, 4), int)), {}).shown == MOST_CELLS // 4
+    assert grid(Table("", pd.DataFrame(np.zeros((MOST_CELLS, 4), int))), {}).shown == MOST_CELLS // 4
 
 
 def test_each_option_gets_its_figure(runs, pages):
     page, selection = pages("options"), runs("options").selection
     assert table_of(page, "stability")["share"].nunique() == 7
     assert len(table_of(page, "subtypes")) == 2
-    assert set(table_of(page, "panel")["size"]) == {5, 50, 300}
+    assert set(table_of(page, "panel")["genes"]) == {5, 50, 300}
     drawn = table_of(page, "subnetworks").stack().unique()
     assert 10 < len(drawn) <= 60
     assert selection.genes.loc[drawn, "selected"].all()

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from eigenvote.model.fitting import TOO_FEW_SELECTED
+from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.report.blocks import Paragraph
-from eigenvote.report.run import leftovers
 from eigenvote.report.sections.classifiers import classifiers_section
 from eigenvote.report.sections.comparisons import gene_classifiers
 from eigenvote.report.sections.concerns import concerns
@@ -15,7 +14,8 @@ from eigenvote.report.sections.methods import methods
 
 
 def with_settings(run, **changes):
-    return replace(run, study=run.study | {key: run.study[key] | new for key, new in changes.items()})
+    changed = {key: replace(getattr(run.study, key), **new) for key, new in changes.items()}
+    return replace(run, study=replace(run.study, **changed))
 
 
 def test_side_analyses_follow_the_sentence_on_folds(runs):
@@ -27,16 +27,16 @@ def test_side_analyses_follow_the_sentence_on_folds(runs):
 
 def test_a_selection_that_fell_back_is_not_said_to_have_given_the_genes(runs):
     run = with_settings(runs("options"), selection={"filter": True}, validation={"folds": 3})
-    assert "too few" not in methods(run) + " ".join(concerns(run))
+    assert "too few" not in methods(run) + str(concerns(run))
     assert "separate analysis" not in methods(run)
 
     folds = replace(run, folds_unselected=2)
-    assert concerns(folds)[1].startswith("In 2 of 3 outer folds, too few genes")
+    assert concerns(folds)[1].seen.startswith("In 2 of 3 outer folds, too few genes")
     assert "The selection in" in methods(folds)
 
-    whole = replace(folds, modules=replace(run.modules, notes=(TOO_FEW_SELECTED,)))
-    assert concerns(whole)[1].startswith("In the whole training cohort and in 2 of 3")
-    assert concerns(whole)[1] in methods(whole)
+    whole = replace(folds, fitted=replace(run.fitted, selection_too_small=True))
+    assert concerns(whole)[1].seen.startswith("In the whole training cohort and in 2 of 3")
+    assert concerns(whole)[1].seen in methods(whole)
     assert "The selection in" not in methods(whole)
 
 
@@ -45,21 +45,20 @@ def test_only_corrected_cohorts_are_said_to_be(runs):
     *_, figure = data_section(run)
     for text in (methods(run), figure.caption):
         assert "removed from train, but not from cohort1." in text
-    one_file = {name: replace(cohort, source="one") for name, cohort in run.cohorts.items()}
-    assert "removed from train, cohort1." in methods(replace(run, cohorts=one_file))
+    own = replace(run.scores["cohort1"], adaptation=Adaptation(Basis.TRAINING, 0))
+    assert "removed from train, cohort1." in methods(replace(run, scores=run.scores | {"cohort1": own}))
 
 
-def test_measured_failures_lead_and_cohorts_share_a_line(runs):
+def test_measured_failures_lead(runs):
     run = runs("full")
     recalls = run.tables["class_metrics"].copy()
     recalls.loc[recalls["class"] == "a", "recall"] = recalls["cohort"].map({"cohort1": 0.5, "cohort2": 0.07})
     scores = {name: replace(each, coverage=each.coverage / 10) for name, each in run.scores.items()}
     found = concerns(replace(run, scores=scores, tables=run.tables | {"class_metrics": recalls}))
-    assert "simulated" in found[0]
-    assert "not supplied" in found[1]
-    assert found[2] == "bayesian_network finds only 7% of a on cohort2, 50% of a on cohort1."
-    (thin,) = (line for line in found if "few of the genes" in line)
-    assert thin.startswith("cohort1, cohort2, cohort3:")
+    assert "simulated" in found[0].seen
+    assert found[1].seen == "It finds only 7% of a on cohort2, 50% of a on cohort1."
+    (thin,) = (each.seen for each in found if "Few genes" in each.seen)
+    assert "in cohort1" in thin
 
 
 def test_without_folds_the_page_does_not_point_to_them(pages):
@@ -81,11 +80,3 @@ def test_panel_sizes_that_a_cohort_misses_are_named(runs):
     sizes = pd.concat(row.assign(genes=size) for size in (120, 100, 50, 25))
     blocks = classifiers_section(replace(run, tables=run.tables | {"panel": sizes}))
     assert any("cohort1 at 5, 10 genes" in block.text for block in blocks if isinstance(block, Paragraph))
-
-
-def test_files_of_an_earlier_run_are_named(runs, tmp_path):
-    for name in ("panel.eigenvote", "subtypes.tsv", "notes.txt"):
-        (tmp_path / name).touch()
-    run = runs("options")
-    found = concerns(replace(run, leftovers=leftovers(tmp_path, run.study)))
-    assert "An earlier run left files that do not belong to this model: panel.eigenvote." in found

@@ -8,6 +8,7 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from eigenvote.report.blocks import Table
+from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT
 
 MOST_CELLS = 60_000  # in one table; the run's files hold the rest
 LONG = 30  # letters in a cell, beyond which it wraps
@@ -26,6 +27,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (int(count) != 1)}"
 
 
+def cohort_title(cohort: str) -> str:
+    if cohort.startswith(LEFT_OUT):
+        return f"Left out: {cohort.removeprefix(LEFT_OUT)}"
+    return "Cross-validation" if cohort == CROSS_VALIDATION else f"Test: {cohort}"
+
+
 def _plain(number: float) -> str:
     return f"{number:.3g}" if abs(number) < 100 else f"{number:.0f}"
 
@@ -40,9 +47,11 @@ NUMBERS: dict[str, tuple[str, Callable[[float], str]]] = {
     "auc": ("AUC", _area),
     "auc_difference": ("AUC difference", "{:+.3f}".format),
     "balanced_accuracy": ("Balanced accuracy", percent),
+    "baseline": ("Baseline", _area),
     "brier": ("Brier score", _area),
     "coverage": ("Gene coverage", "{:.0%}".format),
     "delong_pvalue": ("DeLong p", pvalue),
+    "departure": ("Departure from the rest (z)", "{:+.1f}".format),
     "kme": ("kME", _two_places),
     "majority_rate": ("Commonest class", percent),
     "mcnemar_pvalue": ("McNemar p", pvalue),
@@ -122,7 +131,9 @@ def grid(block: Table, anchors: dict[str, str]) -> Grid:
 
 def _file(block: Table) -> dict[str, object]:
     name = PurePath(block.file).name if block.file.startswith("figures/") else f"{block.title}.tsv"
-    order = None if block.shown is None else block.rows.index.get_indexer(block.shown.index).tolist()
+    order = None
+    if block.shown is not None and not block.shown.index.equals(block.rows.index):
+        order = block.rows.index.get_indexer(block.shown.index).tolist()
     return {"name": name, "text": block.text, "order": order}
 
 

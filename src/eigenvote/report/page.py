@@ -12,54 +12,48 @@ from eigenvote.io.writing import replacing
 from eigenvote.report.blocks import Block, Figure, Fold
 from eigenvote.report.drawing import drawings
 from eigenvote.report.run import Run
-from eigenvote.report.sections.classifiers import classifiers_section
-from eigenvote.report.sections.concerns import concerns
+from eigenvote.report.sections.across_cohorts import across_cohorts_section
 from eigenvote.report.sections.data import data_section
+from eigenvote.report.sections.first_screen import first_screen
 from eigenvote.report.sections.module_pages import module_anchors, module_pages
 from eigenvote.report.sections.modules import modules_section
-from eigenvote.report.sections.networks import networks_section
-from eigenvote.report.sections.predictions import predictions_section
 from eigenvote.report.sections.provenance import provenance_section
-from eigenvote.report.sections.summary import summarise
 from eigenvote.report.templating import TEMPLATES
-
-SECTIONS = {
-    "Data": data_section,
-    "Modules": modules_section,
-    "Networks": networks_section,
-    "Classifiers": classifiers_section,
-    "Predictions": predictions_section,
-    "Module pages": module_pages,
-    "Provenance": provenance_section,
-}
 
 
 def write_report(run: Run, page: str | Path, figures: str | Path, *, threads: int = 1) -> None:
     """Write the page, which needs no other file, and each figure's SVG and table into `figures`."""
-    sections = {title: blocks for title, section in SECTIONS.items() if (blocks := list(section(run)))}
+    parts = {
+        "Across cohorts": across_cohorts_section,
+        "Data": data_section,
+        "Modules": modules_section,
+        **run.outcome.sections,
+        "Module pages": module_pages,
+        "Provenance": provenance_section,
+    }
+    sections = {title: blocks for title, section in parts.items() if (blocks := list(section(run)))}
     wanted = [figure for blocks in sections.values() for figure in _figures(blocks)]
     folder, assets = Path(figures), Path(__file__).with_name("templates")
     folder.mkdir(parents=True, exist_ok=True)
-    script = (assets / "page.js").read_text(encoding="utf-8")
+    script = (assets / "page.js").read_text()
     with drawings(wanted, threads=threads) as drawing:
         for figure in wanted:
-            (folder / f"{figure.name}.tsv").write_text(figure.table.text, encoding="utf-8")
+            (folder / f"{figure.name}.tsv").write_text(figure.table.text)
         html = TEMPLATES.get_template("page.html").render(
             run=run,
-            summary=summarise(run),
-            concerns=concerns(run),
+            screen=first_screen(run),
             sections=sections,
             drawing=drawing,
             anchors=module_anchors(run),
             version=__version__,
-            style=Markup((assets / "page.css").read_text(encoding="utf-8")),
+            style=Markup((assets / "page.css").read_text()),
             script=Markup(script),
             script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         )
         for figure in wanted:
-            (folder / f"{figure.name}.svg").write_text(drawing(figure), encoding="utf-8")
+            (folder / f"{figure.name}.svg").write_text(drawing(figure))
     with replacing(page) as scratch:
-        scratch.write_text(html, encoding="utf-8")
+        scratch.write_text(html)
 
 
 def _figures(blocks: Iterable[Block]) -> Iterator[Figure]:

@@ -26,8 +26,7 @@ from eigenvote.report.figures.sheet import (
     text_width,
     widest,
 )
-
-NO_EVIDENCE, STRONG_EVIDENCE = 2, 10  # Zsummary
+from eigenvote.report.statements import NO_EVIDENCE, STRONG_EVIDENCE
 
 
 def power_curve(fits: pd.DataFrame, power: float) -> Sheet:

@@ -97,7 +97,7 @@ def _own_figures(run: Run, entry: Mapping[str, Any]) -> tuple[dict[str, float], 
         return means, f"voters' mean on their {entry['partition']} partitions, optimistic"
     # A lone test cohort is its own pool.
     names = run.tests if cohort == POOLED else [cohort]
-    if not (parts := [run.scores[name].calls_only() for name in names if name in run.metrics.index]):
+    if not (parts := [run.scores[name].calls_only() for name in names if name in (TRAIN, *run.unseen)]):
         return {}, "the run has no such labelled cohort"
     ((_, truth, predictions),) = judged({cohort: joined(parts)})
     return measure(truth, predictions[classifier]), "optimistic" * (cohort == TRAIN)

@@ -1,184 +1,177 @@
-"""What should worry the reader, the gravest first."""
+"""What should worry the reader, the gravest first: what was seen, what it means, and what to do."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from eigenvote.errors import listing
-from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
-from eigenvote.report.cells import counted, pvalue
-from eigenvote.report.figures.modules import NO_EVIDENCE
+from eigenvote.report.cells import counted
 from eigenvote.report.redaction import without_secrets
-from eigenvote.report.run import SIGNIFICANT, Run
-from eigenvote.report.sections.summary import SHOWN_DRIVERS, judge
-from eigenvote.settings.schema import BASELINE
+from eigenvote.report.run import Run
+from eigenvote.report.statements import NO_EVIDENCE, Concern
+from eigenvote.settings.schema import CROSS_VALIDATION, TRAIN
 
-WIDE_INTERVAL = 0.2  # of accuracy
+SHOWN_DRIVERS = 4
 PRESELECTED = 2000  # features; a whole transcriptome has many more
-LOW_RECALL = 0.6
-RARE = 0.5  # of an even share of the training samples
 LOW_COVERAGE = 0.3
 SLIGHT_DRIVER = 0.05
-SIMULATED = (
-    "These data are simulated. The results show that the workflow runs, and say nothing about a disease."
+MANY_WITHHELD = 0.2
+SIMULATED = Concern(
+    "These data are simulated.", "The results show that the workflow runs, and say nothing about a disease."
 )
 
 
-def concerns(run: Run) -> list[str]:
+def concerns(run: Run) -> list[Concern]:
     found = [
-        SIMULATED * run.simulated,
-        absent_tests(run),
-        too_few_selected(run),
-        *_merged(_unproved(run)),
-        _missed_classes(run),
-        _losses(run),
-        parentless(run),
-        *_merged(_transfer(run)),
+        *[SIMULATED] * run.simulated,
+        *_confounders(run),
+        *_copies(run),
+        *absent_tests(run),
+        *too_few_selected(run),
+        *run.outcome.concerns(run),
+        *_merged(_scoring(run)),
+        *_transfer(run),
         *_design(run),
-        *_uncertainty(run),
-        *run.findings.all_warnings(),
+        *map(Concern.of, run.findings.warnings),
         *_outliers(run),
-        *(run.modules.notes if run.modules else ()),
+        *map(Concern.of, run.modules.notes if run.modules else ()),
     ]
-    if adapted := [name for name in run.tests if (each := run.scores[name].adaptation) and each.batch]:
-        found.append(
-            f"The calls on {listing(adapted)} used the cohort itself as an unlabelled reference batch, and "
-            "assume that it holds every class. A new sample from that platform needs such a batch too."
+    # The verdicts point to these by number, so they must not be folded away.
+    found.sort(key=lambda each: not (each.undermines or each is SIMULATED))
+    return [
+        replace(each, seen=without_secrets(each.seen), meaning=without_secrets(each.meaning))
+        for each in {str(each): each for each in found}.values()
+    ]
+
+
+def absent_tests(run: Run) -> Iterator[Concern]:
+    if names := run.study.absent_tests:
+        yield Concern(
+            f"The data of {listing(names)} were not supplied.",
+            "Agrahari's Table 2 (voters on a test cohort), the test rows of Table 3 (SVMs) and Figure 4 "
+            "(ROC curves) cannot be filled without them.",
+            "Put the files where `tests` names them, and run again.",
         )
-    return [without_secrets(concern) for concern in dict.fromkeys(found) if concern]
 
 
-def absent_tests(run: Run) -> str:
-    if not (names := list(run.study.absent_tests)):
-        return ""
-    return (
-        f"The data of {listing(names)} were not supplied. Agrahari's Table 2 (voters on a test cohort), "
-        "the test rows of Table 3 (SVMs) and Figure 4 (ROC curves) cannot be filled for "
-        f"{'that cohort' if len(names) == 1 else 'those cohorts'}."
-    )
-
-
-def parentless(run: Run) -> str:
-    voters = run.model.network.voters if run.model.network else ()
-    if not (count := sum(not voter.parents for voter in voters)):
-        return ""
-    return (
-        f"Effect has no parent in {count} of {counted(len(voters), 'voter')}. "
-        "Such a voter reads no module, and calls every sample the commonest training class."
-    )
-
-
-def too_few_selected(run: Run) -> str:
-    places = ["the whole training cohort"] * run.unselected
+def too_few_selected(run: Run) -> Iterator[Concern]:
+    places = ["the whole training cohort"] * run.fitted.selection_too_small
     if run.folds_unselected:
         places.append(f"{run.folds_unselected} of {run.study.validation.folds} outer folds")
-    if not places:
-        return ""
-    return (
-        f"In {' and in '.join(places)}, too few genes were selected over the interaction network to form a "
-        "module, so the best-ranked genes took their place."
-    )
-
-
-def _merged(findings: Iterable[tuple[str, str]]) -> list[str]:
-    """One line for the cohorts that share a finding."""
-    cohorts: dict[str, list[str]] = {}
-    for cohort, finding in findings:
-        cohorts.setdefault(finding, []).append(cohort)
-    return [f"{listing(names)}: {finding}" for finding, names in cohorts.items()]
-
-
-def _design(run: Run) -> Iterator[str]:
-    if not run.tests:
-        yield "No independent cohort was tested, so nothing here shows how the classifier does on other data."
-    if unlabelled := [name for name in run.tests if name not in run.unseen]:
-        yield f"There are no labels for {listing(unlabelled)}, so those calls cannot be checked."
-    if CROSS_VALIDATION not in run.scores:
-        yield "Cross-validation was skipped. Every figure for the training cohort is optimistic."
-    elif run.modules is None or run.cohorts[TRAIN].values.shape[1] <= PRESELECTED:
-        yield (
-            "If the input's genes or eigengenes were chosen with these labels, cross-validation is "
-            "optimistic."
+    if places:
+        yield Concern(
+            f"In {' and in '.join(places)}, too few genes were selected over the interaction network to form "
+            "a module.",
+            "The best-ranked genes took their place.",
+            "Raise `selection.fdr` to select more.",
         )
 
 
-def _unproved(run: Run) -> Iterator[tuple[str, str]]:
-    verdicts = {cohort: judge(run.metrics.loc[cohort, run.model.main].to_dict()) for cohort in run.unseen}
-    for grade in ("Not shown", "In part"):
-        for cohort, (answer, _, reason) in verdicts.items():
-            if answer == grade:
-                yield cohort, f"{run.model.main} has not proved itself. {reason}"
-
-
-def _missed_classes(run: Run) -> str:
-    table = run.tables["class_metrics"]
-    own = table[table["cohort"].isin(run.unseen) & (table["classifier"] == run.model.main)]
-    missed = own[own["recall"] < LOW_RECALL].sort_values("recall", kind="stable")
-    if missed.empty:
-        return ""
-    shares = listing(
-        f"{recall:.0%} of {name} on {cohort}"
-        for cohort, name, recall in missed[["cohort", "class", "recall"]].to_numpy()
-    )
-    return f"{run.model.main} finds only {shares}.{_prior_advice(run, list(missed['class'].unique()))}"
-
-
-def _losses(run: Run) -> str:
-    comparisons = run.tables["comparisons"].set_index(["classifier", "other", "cohort"]).to_dict("index")
-    losses = [
-        f"{name} lower by {-gap[difference]:.3f} on {cohort} (p {pvalue(gap[test])})"
-        for name, difference, test in (
-            ("accuracy", "accuracy_difference", "mcnemar_pvalue"),
-            ("AUC", "auc_difference", "delong_pvalue"),
-        )
-        for cohort in run.unseen
-        if (gap := comparisons.get((run.model.main, BASELINE, cohort)))
-        and gap[difference] < 0
-        and gap[test] < SIGNIFICANT
-    ]
-    return f"{run.model.main} does worse than the plain gene score: {listing(losses)}." * bool(losses)
-
-
-def _uncertainty(run: Run) -> Iterator[str]:
-    figures = {cohort: run.metrics.loc[cohort, run.model.main].to_dict() for cohort in run.unseen}
-    if alike := [cohort for cohort, own in figures.items() if judge(own)[0] == "Cannot tell"]:
-        yield f"{listing(alike)}: All are of one class, which cannot show that the classes are told apart."
-    if ranges := [
-        f"from {own['accuracy_low']:.0%} to {own['accuracy_high']:.0%} on {cohort} "
-        f"({counted(int(own['n']), 'sample')})"
-        for cohort, own in figures.items()
-        if own["accuracy_high"] - own["accuracy_low"] > WIDE_INTERVAL
+def _confounders(run: Run) -> Iterator[Concern]:
+    several = len(run.training) > 1
+    if fields := [
+        f"“{each.field}”{f' of {cohort}' * several} ({each.agreement:.0%} balanced accuracy)"
+        for cohort, found in run.findings.confounders.items()
+        for each in found
     ]:
-        yield f"Accuracy could be anywhere {listing(ranges)}."
+        yield Concern(
+            f"The sample sheet alone almost gives the label, by its field {listing(fields, limit=4)}.",
+            "The classifier may have learned that and not the disease, and cross-validation cannot tell.",
+            "Trust only a test cohort in which the two do not go together.",
+            undermines=[CROSS_VALIDATION],
+        )
 
 
-def _prior_advice(run: Run, missed: list[str]) -> str:
-    shares = run.cohorts[TRAIN].labels.value_counts(normalize=True)
-    rare = [name for name in missed if shares[name] * len(shares) < RARE]
-    adjustable = run.model.network and run.study.protocol == "robust"
-    if not (rare and adjustable and run.study.networks.prior == "training"):
-        return ""
-    return f" Training has few of {listing(rare)}: set networks.prior to equal to treat all classes alike."
+def _copies(run: Run) -> Iterator[Concern]:
+    if groups := run.findings.copies:
+        yield Concern(
+            f"Some training samples are near-copies: {listing(map(' = '.join, groups), limit=3)}.",
+            "Each group stayed in one fold, but the intervals count every sample and so are too narrow.",
+            "If they are repeats of one specimen, keep one of each with `exclude`.",
+        )
+    for name, pairs in run.findings.originals.items():
+        if len(pairs):
+            named = listing((f"{copy} = {original}" for copy, original in pairs.items()), limit=3)
+            yield Concern(
+                f"{name} holds near-copies of training samples: {named}.",
+                "They would flatter the result, so they count in none of its figures.",
+                "Check whether the cohorts share other patients.",
+            )
 
 
-def _transfer(run: Run) -> Iterator[tuple[str, str]]:
+def _scoring(run: Run) -> Iterator[tuple[str, str, bool]]:
+    """Each cohort with a warning of its own, and whether its verdict is then in doubt."""
+    for cohort in (*run.left_out, *run.tests, *[CROSS_VALIDATION] * (CROSS_VALIDATION in run.scores)):
+        details = run.scores[cohort].details
+        grave = details["one_class_batch"].any() or details["withheld"].ne("").mean() > MANY_WITHHELD
+        for warning in run.scores[cohort].warnings():
+            yield cohort, warning, grave
+
+
+def _merged(warnings: Iterable[tuple[str, str, bool]]) -> Iterator[Concern]:
+    """One line for the cohorts that share a warning."""
+    cohorts: dict[str, dict[str, bool]] = {}
+    for cohort, warning, grave in warnings:
+        cohorts.setdefault(warning, {})[cohort] = grave
+    for warning, names in cohorts.items():
+        yield Concern.of(f"{listing(names)}: {warning}", [name for name, grave in names.items() if grave])
+
+
+def _transfer(run: Run) -> Iterator[Concern]:
     leading = run.drivers[run.drivers >= SLIGHT_DRIVER].index[:SHOWN_DRIVERS]
-    preservation = run.by_name("preservation")
-    lost = preservation[preservation["module"].isin(leading) & (preservation["z_summary"] < NO_EVIDENCE)]
-    for cohort in run.tests:
-        scores = run.scores[cohort]
-        for warning in scores.warnings():
-            yield cohort, warning
-        coverage = scores.coverage.reindex(leading)
-        if len(thin := coverage[coverage < LOW_COVERAGE]):
-            shares = listing(f"{name} ({share:.0%})" for name, share in thin.items())
-            yield cohort, f"Only a few of the genes behind the calls were measured: {shares}."
-        if len(names := lost["module"][lost["cohort"] == cohort]):
-            yield cohort, f"There is no evidence that these driving modules hold together: {listing(names)}."
+    if thin := [
+        f"{share:.0%} of {module} in {cohort}"
+        for cohort in run.tests
+        for module, share in run.scores[cohort].coverage.reindex(leading).items()
+        if share < LOW_COVERAGE
+    ]:
+        yield Concern(
+            f"Few genes of a driving module were measured: {listing(thin, limit=4)}.",
+            "Results there rest on a rough estimate of it.",
+            "Check the cohort's gene ids and `annotation`.",
+        )
+    table = run.by_name("preservation")
+    if len(lost := table[table["module"].isin(leading) & (table["z_summary"] < NO_EVIDENCE)]):
+        yield Concern(
+            "A driving module's genes show no sign of moving together in a test cohort: "
+            f"{listing(lost['module'] + ' in ' + lost['cohort'], limit=4)}.",
+            "It may stand for other biology there, or be too small to test.",
+            "Look at its page before you explain that cohort by it.",
+        )
 
 
-def _outliers(run: Run) -> Iterator[str]:
+def _design(run: Run) -> Iterator[Concern]:
+    if not run.summary.question:
+        return
+    if not run.tests and not run.left_out:
+        yield Concern(
+            "No independent cohort was tested.",
+            "Nothing here shows how the model does in another laboratory.",
+            "Add one under `tests`.",
+        )
+    if unlabelled := [name for name in run.tests if name not in run.unseen]:
+        yield Concern(
+            f"There are no labels for {listing(unlabelled)}.", "Their results cannot be checked against any."
+        )
+    features = max(run.cohorts[name].values.shape[1] for name in run.training)
+    if CROSS_VALIDATION not in run.scores and not run.left_out:
+        yield Concern(
+            "Cross-validation was skipped.",
+            "Every figure for the training cohort is optimistic.",
+            "Set `validation.folds` to 5.",
+        )
+    elif features <= PRESELECTED:
+        yield Concern(
+            f"The input has only {counted(features, 'feature' if run.has_genes else 'eigengene')}.",
+            "If they were chosen with these labels, the held-out training samples' figures are optimistic.",
+            "If so, start from all genes, or quote only a test cohort.",
+        )
+
+
+def _outliers(run: Run) -> Iterator[Concern]:
     outliers = run.quality[run.quality["outlier"] & (run.quality["cohort"] == TRAIN)]["sample"]
     if len(outliers):
-        yield (
-            f"In eigengene space, {counted(len(outliers), 'training sample')} lay far from the rest and "
-            f"stayed in the analysis: {listing(outliers, limit=4)}."
+        yield Concern(
+            f"{counted(len(outliers), 'training sample')} lay far out: {listing(outliers, limit=4)}.",
+            "None was dropped, and such samples can shape a module.",
+            "Check their quality, and drop failed ones with `exclude`.",
         )

@@ -8,31 +8,30 @@ import pandas as pd
 
 from eigenvote.cohorts.scale import MEANINGS, TRANSFORMS
 from eigenvote.errors import listing
-from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.report.blocks import Block, Bullets, Figure, Fold, Heading, Paragraph, Table
 from eigenvote.report.cells import counted
 from eigenvote.report.figures.samples import sample_space
 from eigenvote.report.redaction import without_secrets
 from eigenvote.report.run import Run
 from eigenvote.report.sections.concerns import absent_tests
-from eigenvote.report.sections.summary import class_sizes
+from eigenvote.report.sections.first_screen import class_sizes
 
 MOST_BATCH_FIELDS = 4
 
 
 def data_section(run: Run) -> Iterator[Block]:
-    if absent := absent_tests(run):
-        yield Paragraph(absent, warns=True)
+    yield from (Paragraph(str(absent), warns=True) for absent in absent_tests(run))
     note = (
         f"Gene coverage is the mean share that a sample has of the model's "
         f"{counted(len(run.model.features.projection.genes), 'kept gene')}. A share “of the training genes” "
         "counts all that training measured, and a share beside a module only that module's."
     )
     yield Table("Cohorts", pd.DataFrame(_cohort_row(run, name) for name in run.cohorts), note)
-    notes = [
+    yield Heading("How each file was read")
+    yield Bullets([f"{name}: {without_secrets(cohort.reading)}" for name, cohort in run.cohorts.items()])
+    if notes := [
         f"{name}: {without_secrets(note)}" for name, cohort in run.cohorts.items() for note in cohort.notes
-    ]
-    if notes:
+    ]:
         yield Heading("What was found and done on reading")
         yield Bullets(notes) if len(notes) <= 14 else Fold("Every cohort's notes", [Bullets(notes)])
     yield Heading("Sample quality")
@@ -41,7 +40,8 @@ def data_section(run: Run) -> Iterator[Block]:
 
 def adaptation(run: Run, name: str) -> str:
     """How a cohort was brought onto the training scale."""
-    adapted = (run.scores[name].adaptation or Adaptation(Basis.TRAINING)).batch
+    own = None if name in run.training else run.scores[name].adaptation
+    adapted = own and own.batch
     if adapted is None:
         ranked = getattr(run.model.features.projection, "ranks", None) is not None
         return "by ranks within each sample" if ranked else "by the training means and deviations"
@@ -71,7 +71,7 @@ def _cohort_row(run: Run, name: str) -> dict[str, object]:
         "features": cohort.values.shape[1],
         "scale": "eigengenes" if cohort.holds_eigengenes else MEANINGS[cohort.scale],
         "transform": TRANSFORMS[cohort.scale],
-        "coverage": run.scores[name].details["coverage"].mean(),
+        "coverage": run.details[name]["coverage"].mean(),
         "standardised": adaptation(run, name),
     }
 
@@ -79,9 +79,9 @@ def _cohort_row(run: Run, name: str) -> dict[str, object]:
 def _sample_figure(run: Run) -> Figure:
     table = run.quality.copy()
     table.insert(2, "class", np.concatenate([run.labels(name) for name in run.cohorts]))
-    groupings = {"class": table["class"].iloc[_class_order(run)]}
-    if run.tests:
-        groupings["cohort"] = table["cohort"]
+    groupings = {run.outcome.grouping: table["class"].iloc[_class_order(run)]}
+    if len(run.cohorts) > 1:
+        groupings["cohort"] = pd.Series([name for name in run.cohorts for _ in run.codes(name)])
     for field in _batch_fields(run):
         values = [
             cohort.samples.reindex(run.eigengenes[name].index, columns=[field])[field]
@@ -102,7 +102,7 @@ def _sample_figure(run: Run) -> Figure:
 
 def _class_order(run: Run) -> np.ndarray:
     """Rows by class code, so that each class has the same colour in every figure."""
-    codes = np.concatenate([run.scores[name].truth for name in run.cohorts])
+    codes = np.concatenate([run.codes(name) for name in run.cohorts])
     return np.argsort(np.where(codes < 0, len(run.class_names), codes), kind="stable")
 
 

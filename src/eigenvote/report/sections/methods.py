@@ -1,73 +1,108 @@
-"""A methods paragraph that states what this run did, and nothing that it did not."""
+"""A methods paragraph that states what this run did, and nothing that it did not, with its references."""
 
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from eigenvote import __version__
+from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.cohorts.scale import MEANINGS, TRANSFORMS
-from eigenvote.evaluation.tables import TRAIN
-from eigenvote.modules.result import Modules
+from eigenvote.errors import listing
 from eigenvote.report.cells import counted
 from eigenvote.report.run import Run
-from eigenvote.report.sections.classifiers import DESCRIPTIONS
 from eigenvote.report.sections.concerns import too_few_selected
 from eigenvote.report.sections.data import adaptation, removal
-from eigenvote.report.sections.summary import class_sizes
-from eigenvote.settings.schema import NETWORK
+from eigenvote.report.sections.first_screen import class_sizes
+from eigenvote.settings.schema import NETWORK, TRAIN
+lazy from eigenvote.modules.result import Modules
+
+REFERENCES = Path(__file__).parents[1] / "references.md"
+CITED = {"pam": "Tibshirani et al. 2002", "weighted_voting": "Golub et al. 1999"}
 
 
 def methods(run: Run) -> str:
-    return " ".join([*_features(run), *_classifiers(run), *_evaluation(run), *_side_analyses(run)])
+    own = run.outcome.methods(run)
+    return " ".join(
+        [
+            *_features(run, own.gene_test),
+            *own.fitting,
+            *_validation(run),
+            *own.evaluation,
+            *_module_analyses(run),
+            *_side_analyses(run),
+        ]
+    )
 
 
-def _features(run: Run) -> Iterator[str]:
+def references(text: str) -> list[str]:
+    """In full, those that the text cites."""
+    entries = re.findall(r"^- \*\*(.+?)\*\*: (.+)$", REFERENCES.read_text(), re.MULTILINE)
+    return [entry for key, entry in entries if key in text.replace("(", "")]
+
+
+def comparator_sentences(run: Run) -> Iterator[str]:
+    if others := [
+        LEARNERS[name].description + (f" ({CITED[name]})" if name in CITED else "")
+        for name in run.model.classifiers
+        if name != NETWORK and name in LEARNERS
+    ]:
+        yield f"{'Also fitted' if run.model.network else 'Fitted'}: {'; '.join(others)}."
+
+
+def _features(run: Run, gene_test: str) -> Iterator[str]:
     study = run.study
+    cohorts = f"cohorts ({listing(run.training, limit=99)})" if len(run.training) > 1 else "cohort"
+    sizes = f" ({class_sizes(run, TRAIN)})" * (len(run.class_names) > 1)
     yield (
         f"{'Simulated data' if run.simulated else 'The data'} were analysed with eigenvote {__version__} "
-        f"({study.protocol} protocol, seed {study.seed}). The training cohort had "
-        f"{counted(len(run.labels(TRAIN)), 'labelled sample')} ({class_sizes(run, TRAIN)})."
+        f"({study.protocol} protocol, seed {study.seed}). The training {cohorts} had "
+        f"{counted(len(run.codes(TRAIN)), 'sample')}{sizes}."
     )
     for name, cohort in run.cohorts.items():
         if TRANSFORMS[cohort.scale] != "none":
             yield f"The {MEANINGS[cohort.scale]} of {name} were transformed as {TRANSFORMS[cohort.scale]}."
     if removed := removal(run):
         yield removed
-    if run.modules is None:
-        yield f"The input was {counted(len(run.module_names), 'ready-made eigengene')}."
+    if run.has_genes:
+        yield from _genes(run, gene_test)
     else:
-        yield from _modules(run, run.modules)
-    if getattr(run.model.features.projection, "ranks", None) is not None:
-        yield "Eigengenes and classifiers read each gene through its rank within the sample."
-    if markers := run.markers:
-        yield (
-            "Ridge regression of the class on the most significant features added "
-            f"{counted(len(markers), 'marker eigengene')}."
-        )
+        yield f"The input was {counted(len(run.module_names), 'ready-made eigengene')}."
+    if run.modules is not None:
+        yield _modules(run, run.modules)
 
 
-def _modules(run: Run, modules: Modules) -> Iterator[str]:
-    study, settings = run.study, run.study.modules
-    test = f"A moderated {'t' if len(run.class_names) == 2 else 'F'} test"
-    yield (
-        f"{test} ranked the {counted(run.cohorts[TRAIN].values.shape[1], 'feature')}, and each gene was "
-        "represented by its most significant one."
+def _genes(run: Run, gene_test: str) -> Iterator[str]:
+    study, several = run.study, len(run.training) > 1
+    features = (
+        "each cohort's features"
+        if several
+        else f"the {run.cohorts[run.training[0]].values.shape[1]:,} features"
     )
+    yield f"{gene_test} ranked {features}, and each gene was represented by its best one."
+    if several:
+        yield "Genes were then ranked by a random-effects meta-analysis (DerSimonian and Laird 1986)."
     rule = f"The best {study.genes.keep:.1%} of the ranking"
     if study.selection.filter:
         yield f"Genes were {_selected(run)}."
-        if fallback := too_few_selected(run):
-            yield fallback
-        if not run.unselected:
+        yield from (f"{each.seen} {each.meaning}" for each in too_few_selected(run))
+        if not run.fitted.selection_too_small:
             rule = "The selection in the whole training cohort"
-    yield f"{rule}, up to {study.genes.max:,} genes, gave {counted(len(modules.labels), 'gene')}."
-    classes = run.cohorts[TRAIN].labels[run.tables["module_samples"]["sample"]].unique()
-    correlation = "Pearson" if settings.correlation == "pearson" else "biweight"
-    yield (
-        "Weighted coexpression network analysis (Langfelder and Horvath 2008) of "
-        f"{'all training' if len(classes) > 1 else 'the ' + classes[0]} samples found "
-        f"{counted(len(run.module_names), 'module')} ({settings.network} network, {correlation} "
-        f"correlation, soft power {modules.power:g}, minimum size {settings.min_size}, merging at "
-        f"{settings.merge_height:g}). Each module's eigengene was its first principal component, with "
-        "the classes weighted equally."
+    yield f"{rule}, up to {study.genes.max:,} genes, gave {counted(len(run.tables['modules']), 'gene')}."
+
+
+def _modules(run: Run, modules: Modules) -> str:
+    settings, used = run.study.modules, run.tables["module_samples"]["sample"]
+    classes = set(run.labels(TRAIN)[run.scores[TRAIN].details.index.isin(used)])
+    samples = f"the {classes.pop()}" if len(classes) == 1 < len(run.class_names) else "all training"
+    consensus = ", as a consensus of the cohorts (Langfelder and Horvath 2007)," * (len(run.training) > 1)
+    return (
+        f"Weighted coexpression network analysis (Langfelder and Horvath 2008) of {samples} samples"
+        f"{consensus} found {counted(modules.labels.max(), 'module')} ({settings.network} network, "
+        f"{'Pearson' if settings.correlation == 'pearson' else 'biweight'} correlation, soft power "
+        f"{modules.power:g}, minimum size {settings.min_size}, merging at {settings.merge_height:g}). Each "
+        "module's eigengene was its first principal component"
+        + ", with the classes weighted equally" * (len(run.class_names) > 1)
+        + "."
     )
 
 
@@ -79,42 +114,28 @@ def _selected(run: Run) -> str:
     )
 
 
-def _classifiers(run: Run) -> Iterator[str]:
-    if run.model.network is not None:
-        settings = run.study.networks
-        voters = f"{counted(settings.voters, 'voter')}, each the consensus of"
-        networks = counted(settings.count, "bootstrap network")
-        if run.markers:
-            yield (
-                "Bayesian networks of linear Gaussian eigengenes with a softmax class node were learned by "
-                "forward selection on BIC. The call was the class of highest mean posterior over "
-                f"{voters} {networks}. The log odds were shrunk towards the class frequencies as far as "
-                "suited marker eigengenes refitted in inner folds."
-                + " The classes were then given equal prior probability."
-                * (settings.prior == "equal")
-            )
-        else:
-            yield (
-                "Following Agrahari et al. (2018), eigengenes were cut into three levels by Hartemink's "
-                "method, and Bayesian networks were learned by hill climbing on the BDe score. The call "
-                f"was the majority of {voters} the best third of {networks}."
-            )
-    if others := [DESCRIPTIONS[name] for name in run.model.classifiers if name != NETWORK]:
-        yield f"{'Also fitted' if run.model.network else 'Fitted'}: {'; '.join(others)}."
-
-
-def _evaluation(run: Run) -> Iterator[str]:
-    if folds := run.study.validation.folds:
-        grouped = ", grouped by patient" * (run.cohorts[TRAIN].patients is not None)
+def _validation(run: Run) -> Iterator[str]:
+    settings = run.study.validation
+    if settings.folds and run.summary.question:
+        grouped = ", grouped by patient" * any(
+            run.cohorts[name].patients is not None for name in run.training
+        )
+        repeats = f" The folds were drawn {settings.repeats} times." * (settings.repeats > 1)
         yield (
-            f"All of these learned steps were repeated within each of {folds} stratified outer "
-            f"folds{grouped}."
+            f"All of these learned steps were repeated within each of {settings.folds} stratified outer "
+            f"folds{grouped}.{repeats}"
+        )
+    if run.left_out:
+        yield (
+            "Each training cohort was left out in turn, and scored as a test cohort by a model fitted wholly "
+            "without it. Their results were pooled with random effects, and their heterogeneity is given as "
+            "I² (Higgins and Thompson 2002)."
         )
     for name in run.tests:
         yield f"The test cohort {name} ({class_sizes(run, name)}) was standardised {adaptation(run, name)}."
-    yield "Confidence intervals are Wilson's at 95%, for AUC with DeLong's variance."
-    if len(run.tables["comparisons"]):
-        yield "Classifiers were compared by McNemar's exact test and DeLong's test."
+
+
+def _module_analyses(run: Run) -> Iterator[str]:
     if len(run.tables["preservation"]):
         yield "Module preservation followed Langfelder et al. (2011), with 100 permutations."
     if run.study.gene_sets:
@@ -122,7 +143,7 @@ def _evaluation(run: Run) -> Iterator[str]:
             "Gene sets were tested by the hypergeometric test against the genes among which modules were "
             "sought."
         )
-    yield "Adjusted p-values are Benjamini and Hochberg's."
+    yield "P-values were adjusted for the false discovery rate (Benjamini and Hochberg 1995)."
 
 
 def _side_analyses(run: Run) -> Iterator[str]:

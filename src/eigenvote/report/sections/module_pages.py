@@ -7,14 +7,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from eigenvote.evaluation.hubs import HUBS
 from eigenvote.evaluation.tables import TRAIN
-from eigenvote.modules.guided import MARKERS
 from eigenvote.report.blocks import Block, Figure, Fold, Genes, Paragraph, Table
 from eigenvote.report.cells import counted, pvalue
 from eigenvote.report.figures.miniatures import box_plots, gene_heatmap
 from eigenvote.report.run import Run
-from eigenvote.report.sections.modules import MARKERS_ARE
 
 PERCENTILES = {"5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95}
 SETS_A_PAGE = 5
@@ -22,9 +19,7 @@ SETS_A_PAGE = 5
 
 def module_anchors(run: Run) -> dict[str, str]:
     """Each eigengene's place on the page. Names are the user's, so places go by number."""
-    anchors = {name: f"module-{number}" for number, name in enumerate(run.overview.index, start=1)}
-    markers = run.markers
-    return ({MARKERS: anchors[markers[0]]} if markers else {}) | anchors
+    return {name: f"module-{number}" for number, name in enumerate(run.module_names, start=1)}
 
 
 def module_pages(run: Run) -> Iterator[Block]:
@@ -44,35 +39,29 @@ def module_pages(run: Run) -> Iterator[Block]:
     }
 
     for column, (name, facts) in enumerate(run.overview.to_dict("index").items()):
-        guided = name in run.markers
         blocks: list[Block] = [
-            Paragraph(f"{MARKERS_ARE * guided} {_describe(run, name, facts, preserved)}"),
+            Paragraph(_describe(run, name, facts, preserved)),
             Figure(
                 f"{anchors[name]}-classes",
-                f"{name} by class",
+                f"{name} by {run.outcome.grouping}",
                 "Boxes span the middle half of the samples, and whiskers 5% to 95%. Look for the same "
-                "order of classes in every cohort. The gap in training is optimistic.",
+                "order in every cohort. The gap in training is optimistic.",
                 partial(box_plots, groups, percentiles[:, :, column]),
                 pd.DataFrame(described | dict(zip(PERCENTILES, percentiles[:, :, column].T, strict=True))),
             ),
         ]
-        if guided:
-            heaviest = members[name].sort_values("weight", key=abs, ascending=False).head(HUBS)
-            blocks.append(
-                _genes(run, name, anchors[name], heaviest[["gene", "weight", "kme"]], "Heaviest genes")
-            )
-        elif name in hubs:
+        if name in hubs:
             blocks.append(_genes(run, name, anchors[name], hubs[name][["gene", "kme"]], "Hub genes"))
         if name in gene_sets:
             note = "The best, whether or not they are significant. enrichment.tsv names the shared genes."
             blocks.append(Table(f"Gene sets of {name}", gene_sets[name], note))
-        if name in members and run.modules is not None:
+        if name in members and run.has_genes:
             genes = members[name].sort_values("kme", key=abs, ascending=False)["gene"].tolist()
             blocks.append(Genes(f"All {counted(len(genes), 'gene')}, the most central first", name, genes))
         aside = [counted(facts["size"], "gene")] if "size" in facts else []
         aside += [text for key in ("hub_genes", "best_gene_set") if isinstance(text := facts.get(key), str)]
         yield Fold(name, blocks, " · ".join(aside), anchors[name])
-    if run.modules is not None and len(alone := run.modules.labels.index[run.modules.labels == 0]):
+    if (labels := run.fitted.labels) is not None and len(alone := labels.index[labels == 0]):
         listed = Genes("Their names", "", alone.tolist())
         yield Fold("Genes in no module", [listed], counted(len(alone), "gene"), "unassigned")
 
@@ -81,7 +70,7 @@ def _distributions(run: Run) -> tuple[list[tuple[str, str, int]], list[int], np.
     """Each cohort's classes with their codes, their sizes, and groups x percentiles x eigengenes."""
     groups, sizes, percentiles = [], [], []
     for cohort, eigengenes in run.eigengenes.items():
-        truth = run.scores[cohort].truth
+        truth = run.codes(cohort)
         for code in np.unique(truth):
             inside = truth == code
             groups.append((cohort, str(run.labels(cohort)[inside][0]), int(code)))
@@ -96,7 +85,7 @@ def _distributions(run: Run) -> tuple[list[tuple[str, str, int]], list[int], np.
 def _describe(run: Run, name: str, facts: dict, preserved: dict[tuple[str, str], float]) -> str:
     chance = facts["adjusted_pvalue"]
     test = f" (adjusted p {pvalue(chance)}, optimistic)" if pd.notna(chance) else ""
-    sentences = [f"In training it is highest in {facts['higher_in']}{test}."]
+    sentences = [f"In training it is {facts['direction']}{test}."] * pd.notna(facts["direction"])
     if "size" in facts:
         explained = (
             f"{facts['variance_explained']:.0%} of the variance of its {counted(facts['size'], 'gene')}"
@@ -118,7 +107,7 @@ def _genes(run: Run, name: str, anchor: str, genes: pd.DataFrame, title: str) ->
     return Figure(
         f"{anchor}-genes",
         f"{title} of {name}",
-        "Columns are training samples, by class and then by eigengene. Red is high and blue low, up to 2.5 "
+        "Columns are training samples, by group and then by eigengene. Red is high and blue low, up to 2.5 "
         "SD. kME is a gene's correlation with the eigengene, and the table's means are in SD.",
         partial(gene_heatmap, values[order], names, classes[order], run.class_names),
         pd.DataFrame(genes.to_dict("list") | means),

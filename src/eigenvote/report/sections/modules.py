@@ -8,45 +8,37 @@ import pandas as pd
 
 from eigenvote.evaluation.tables import TRAIN
 from eigenvote.modules.eigengenes import module_name
-from eigenvote.modules.guided import MARKERS
 from eigenvote.modules.result import Modules
 from eigenvote.networks.subtypes import SAMPLES_A_SUBTYPE
 from eigenvote.report.blocks import Block, Bullets, Figure, Heading, Paragraph, Table
 from eigenvote.report.cells import counted
 from eigenvote.report.figures import modules as draw
 from eigenvote.report.figures.heatmaps import MOST_TRAITS, eigengene_heatmap, labelled_heatmap, trait_heatmap
-from eigenvote.report.run import SIGNIFICANT, Run
+from eigenvote.report.run import Run
+from eigenvote.report.statements import SIGNIFICANT
 
-MARKERS_ARE = (
-    "An eigengene named “markers” is no coexpression module: its genes and weights were chosen with the "
-    "training labels, so it parts the training samples better than it will part new ones."
-)
-OPTIMISTIC = "The p-values are optimistic where these same labels chose the genes."
+OPTIMISTIC = "They are optimistic where these same labels chose the genes."
 
 
 def modules_section(run: Run) -> Iterator[Block]:
     yield Paragraph(
         "A module is a group of genes that rise and fall together, and its eigengene sums them up as one "
-        f"value for each sample. {MARKERS_ARE if run.markers else ''}"
+        "value for each sample."
     )
-    overview, rest = run.overview.copy(), ""
-    if run.model.network is not None:
-        overview.insert(0, "share_of_evidence", run.drivers.reindex(run.module_names, fill_value=0))
-        if MARKERS in run.drivers:
-            rest = (
-                f" The other {run.drivers[MARKERS]:.1%} of the evidence comes from marker genes in no module."
-            )
-    note = (
-        f"Each name opens the module's page. Welch's test compares the training classes. {OPTIMISTIC}{rest}"
-    )
+    overview = run.overview.dropna(axis=1, how="all")
+    if not run.drivers.empty:
+        overview.insert(0, "share_of_evidence", run.drivers.reindex(overview.index, fill_value=0))
+    test = f" The p-values are from {run.outcome.association_test}. {OPTIMISTIC}"
+    note = "Each name opens the module's page." + test * ("adjusted_pvalue" in overview)
     yield Table("The modules", overview.reset_index(), note)
     yield _heatmap(run)
-    if run.modules is None:
+    if run.modules is not None:
+        yield from _detection(run, run.modules)
+    if not run.has_genes:
         yield Paragraph(
             "The study gave ready-made eigengenes, so there are no genes, hubs or gene sets to show."
         )
     else:
-        yield from _detection(run, run.modules)
         yield from _enrichment(run)
         yield from _preservation(run)
     yield from _stability(run)
@@ -55,14 +47,17 @@ def modules_section(run: Run) -> Iterator[Block]:
 
 
 def _heatmap(run: Run) -> Figure:
-    values = run.eigengenes[TRAIN]
+    values = run.scores[TRAIN].eigengenes
     pvalues = run.overview["adjusted_pvalue"].to_numpy()
     return Figure(
         "eigengenes",
         "Eigengenes of the training samples (Agrahari's Figure 2)",
-        "Rows are samples, grouped by class; columns are eigengenes, clustered by likeness. A column that "
-        "changes colour between classes tells them apart. The taller its green bar, the smaller its adjusted "
-        f"p-value in Welch's test. {OPTIMISTIC}",
+        f"Rows are samples, sorted by {run.outcome.grouping}; columns are eigengenes, clustered by likeness."
+        + (
+            " A column that changes colour between the groups tells them apart. The taller its green bar, "
+            f"the smaller its adjusted p-value in {run.outcome.association_test}."
+        )
+        * (len(run.class_names) > 1),
         partial(eigengene_heatmap, values, run.scores[TRAIN].truth, run.class_names, pvalues),
         values.set_index(
             [values.index.rename("sample"), pd.Index(run.labels(TRAIN), name="class")]

@@ -11,10 +11,12 @@ from eigenvote.classifiers.interface import Network
 from eigenvote.errors import listing
 from eigenvote.networks.voter import EFFECT
 from eigenvote.report.blocks import Block, Figure, Heading, Paragraph, Table
+from eigenvote.report.cells import counted
 from eigenvote.report.figures.graphs import MOST_NODES, class_network, search_progress
 from eigenvote.report.run import Run
-from eigenvote.report.sections.concerns import absent_tests, parentless
+from eigenvote.report.sections.concerns import absent_tests
 from eigenvote.report.sections.gene_networks import subnetworks, transcriptional_network
+from eigenvote.report.statements import Concern
 from eigenvote.settings.schema import NETWORK
 
 VOTER_FIGURES = ["accuracy", "precision", "recall"]
@@ -23,14 +25,42 @@ STEPS = 40
 
 def networks_section(run: Run) -> Iterator[Block]:
     if (network := run.model.network) is not None:
-        if warning := parentless(run):
-            yield Paragraph(warning, warns=True)
+        yield from (Paragraph(str(warning), warns=True) for warning in parentless(run))
         yield _consensus(run, network)
         yield from _voters(run)
         yield from parents_of_effect(run, network)
         yield _progress(run, network)
     yield from transcriptional_network(run)
     yield from subnetworks(run)
+
+
+def parentless(run: Run) -> Iterator[Concern]:
+    voters = run.model.network.voters if run.model.network else ()
+    if count := sum(not voter.parents for voter in voters):
+        yield Concern(
+            f"Effect has no parent in {count} of {counted(len(voters), 'voter')}.",
+            "Such a voter reads no module, and calls every sample the commonest training class.",
+            "The default protocol, `protocol: robust`, can use weaker signals.",
+        )
+
+
+def network_sentences(run: Run) -> Iterator[str]:
+    if run.model.network is None:
+        return
+    settings = run.study.networks
+    voters = f"{counted(settings.voters, 'voter')}, each the consensus of"
+    networks = counted(settings.count, "bootstrap network")
+    if run.study.protocol == "robust":
+        yield (
+            "Bayesian networks of linear Gaussian eigengenes, with a ridge regression on the genes as one "
+            f"more node, were learned by forward selection on BIC. The call was that of {voters} {networks}."
+        )
+    else:
+        yield (
+            "Following Agrahari et al. (2018), eigengenes were cut into three levels (Hartemink 2001), and "
+            "Bayesian networks were learned by hill climbing on the BDe score. The call was the majority of "
+            f"{voters} the best third of {networks}."
+        )
 
 
 def _consensus(run: Run, network: Network) -> Figure:
@@ -40,7 +70,7 @@ def _consensus(run: Run, network: Network) -> Figure:
     remarks = [
         "" if parents else "No module is a parent of Effect in this consensus.",
         "Marker eigengenes are always parents, so any module can drive the calls through its marker genes."
-        if run.markers
+        if (run.study.protocol == "robust")
         else "",
         f"The first {MOST_NODES} eigengenes are drawn." if len(names) > MOST_NODES else "",
     ]
@@ -77,12 +107,11 @@ def _voters(run: Run) -> Iterator[Block]:
         else f"The one voter learned from every training sample{instead}.",
     )
 
-    if absent := absent_tests(run):
-        yield Paragraph(absent, warns=True)
+    yield from (Paragraph(str(absent), warns=True) for absent in absent_tests(run))
     if len(on_tests := run.tables["voters_on_tests"]):
         metrics = run.tables["metrics"]
         votes = metrics[(metrics["classifier"] == NETWORK) & metrics["cohort"].isin(run.tests)]
-        together = "mean posterior" if run.markers else "majority vote"
+        together = "mean posterior" if (run.study.protocol == "robust") else "majority vote"
         table = pd.concat([on_tests, votes.assign(voter=together)]).sort_values("cohort", kind="stable")
         yield Table(
             "Voters on the test cohorts (Agrahari's Table 2)", table[["cohort", "voter", *VOTER_FIGURES]]
@@ -113,7 +142,7 @@ def parents_of_effect(run: Run, network: Network) -> Iterator[Block]:
 def _progress(run: Run, network: Network) -> Figure:
     scores = np.array([voter.scores for voter in network.voters])
     counts = np.unique(np.linspace(1, scores.shape[1], STEPS).round().astype(int))
-    gaussian = bool(run.markers)
+    gaussian = bool(run.study.protocol == "robust")
     score = "BIC gain" if gaussian else "BDe score"
     # The discrete consensus rests on the best third of the networks, and the Gaussian one on all.
     means = [

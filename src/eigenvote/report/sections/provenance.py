@@ -9,10 +9,10 @@ import pandas as pd
 import yaml
 
 from eigenvote import __version__
-from eigenvote.report.blocks import Block, Code, Fold, Heading, Paragraph, Table
+from eigenvote.report.blocks import Block, Bullets, Code, Fold, Heading, Paragraph, Table
 from eigenvote.report.redaction import without_secrets
 from eigenvote.report.run import Run
-from eigenvote.report.sections.methods import methods
+from eigenvote.report.sections.methods import methods, references
 
 LIBRARIES = (
     "snakemake",
@@ -29,7 +29,9 @@ LIBRARIES = (
 
 def provenance_section(run: Run) -> Iterator[Block]:
     yield Heading("Methods")
-    yield Paragraph(methods(run))
+    yield Paragraph(text := methods(run))
+    yield Heading("References")
+    yield Bullets(references(text))
     yield Heading("Inputs, versions and settings")
     sources = {name: cohort.checksums for name, cohort in run.cohorts.items()} | {"": run.checksums}
     rows = [
