@@ -35,6 +35,7 @@ class Finished:
     gigabytes: float
     """Peak resident memory of the largest process."""
     output: str
+    cpu_seconds: float
 
 
 def best_seconds(call: Callable[[], object], *, repeats: int = 3) -> float:
@@ -50,9 +51,10 @@ def run_process(command: Sequence[str | Path], *, folder: Path | None = None) ->
     """Run a command under GNU time, whose small process keeps our own memory out of the peak."""
     start = time.perf_counter()
     done = subprocess.run(
-        ["time", "-f", "%M", *map(str, command)], cwd=folder, capture_output=True, text=True
+        ["time", "-f", "%M %U %S", *map(str, command)], cwd=folder, capture_output=True, text=True
     )
     seconds = time.perf_counter() - start
     if done.returncode:
         raise RuntimeError(f"{command} failed:\n{done.stderr}")
-    return Finished(seconds, int(done.stderr.split()[-1]) * 1024 / 1e9, done.stdout)
+    kibibytes, user, system = map(float, done.stderr.split()[-3:])
+    return Finished(seconds, kibibytes * 1024 / 1e9, done.stdout, user + system)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from harness import DATA, RSCRIPT, SCRATCH, Row, best_seconds, run_process
+lazy from sklearn.metrics import adjusted_rand_score
 
 from eigenvote.modules.detection import find_modules
 
@@ -24,8 +25,6 @@ def measure() -> list[Row]:
 
 
 def beside_wgcna() -> list[Row]:
-    from sklearn.metrics import adjusted_rand_score  # here, to stay out of the measured process
-
     expression = pd.read_csv(DATA / "chiaretti_all" / "expression.tsv.gz", sep="\t", index_col=0)
     probes = pd.read_csv(DATA / "reference" / "wgcna_all9166_modules.tsv", sep="\t")["probe"]
     complete = expression.loc[probes].to_numpy()

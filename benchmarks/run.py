@@ -13,6 +13,7 @@ for pin in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 BENCHMARKS = (
     "workflow",
     "modules",
+    "consensus",
     "networks",
     "reading",
     "preservation",

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import yaml
 from harness import ROOT, RSCRIPT, RSCRIPT_BNLEARN, SCRATCH, Finished, Row, best_seconds, run_process
+from pyarrow import Table, csv
 
 import eigenvote
 
@@ -41,8 +42,6 @@ STUDY = {
 
 def write_cohorts(samples: int) -> None:
     """About 9,166 genes pass the filter, and about half of those lie in 33 modules, as in the paper."""
-    from pyarrow import Table, csv
-
     random = np.random.default_rng(1)
     shares = 1 / np.arange(3, MODULES + 3)
     modules = random.choice(MODULES, GENES, p=shares / shares.sum())

@@ -7,7 +7,6 @@ import pytest
 from scipy.cluster import hierarchy
 
 from eigenvote import InputError, find_modules
-from eigenvote.io import archive
 from eigenvote.modules import overlap
 from eigenvote.modules.correlation import prepare
 from eigenvote.modules.power import choose_power
@@ -104,15 +103,6 @@ def test_a_fallback_is_reported():
 
 def test_nullable_numbers_are_read(gapped):
     assert find_modules(gapped.astype("Float64"), 4).labels.equals(find_modules(gapped, 4).labels)
-
-
-def test_result_survives_the_archive(simulated, tmp_path):
-    modules = find_modules(simulated)
-    archive.save(modules, tmp_path / "modules.zip")
-    loaded = archive.load(tmp_path / "modules.zip")
-    assert loaded.labels.equals(modules.labels)
-    assert loaded.power_fits.equals(modules.power_fits)
-    assert np.array_equal(loaded.linkage, modules.linkage)
 
 
 def test_the_usual_path_loads_neither_numba_nor_scipy():

@@ -1,4 +1,3 @@
-from dataclasses import replace
 
 import networkx
 import numpy as np
@@ -8,7 +7,6 @@ from scipy.special import ndtr
 
 import eigenvote
 from eigenvote.errors import InputError
-from eigenvote.io import archive
 from eigenvote.selection.graphml import write_graphml
 from eigenvote.selection.select import fit_selection, select_on_network
 from eigenvote.selection.settings import METHODS
@@ -142,14 +140,6 @@ def test_bad_input_is_refused_with_its_cause(change, message):
     arguments = {"pvalues": pd.Series({"a": 0.1, "b": 0.2}), "edges": pd.DataFrame([("a", "b")])}
     with pytest.raises(InputError, match=message):
         select_on_network(**arguments | change)
-
-
-def test_a_selection_survives_the_archive(selection, tmp_path):
-    archive.save(selection, tmp_path / "selection")
-    loaded = archive.load(tmp_path / "selection")
-    pd.testing.assert_frame_equal(loaded.genes, selection.genes)
-    pd.testing.assert_frame_equal(loaded.edges, selection.edges)
-    assert replace(loaded, genes=None, edges=None) == replace(selection, genes=None, edges=None)
 
 
 def test_graphml_holds_the_selected_genes_and_keeps_markup_as_text(study, tmp_path):

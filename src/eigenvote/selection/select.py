@@ -92,7 +92,7 @@ def select_on_network(
 
     References
     ----------
-    Lan et al. (2016), Bioinformatics 32:3685.
+    Lan et al. (2016), Bayesian network feature finder (BANFF), Bioinformatics.
 
     Examples
     --------
