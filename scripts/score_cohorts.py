@@ -39,9 +39,7 @@ with job(snakemake) as study:
     ]
     model = load_model(inputs, study)
     every = {TRAIN: score_own(model, cohorts)} | with_held_out(held_out) | tests
-    tables = run_tables(
-        model, load_split(inputs.training), load_split(inputs.features).labels, every, repeats
-    )
+    tables = run_tables(model, load_split(inputs.training), load_split(inputs.features), every, repeats)
     for name, table in tables.items():
         write_table(only_classifiers(table, study.classifiers), snakemake.output[name])
     save({"scores": every, "tables": tables}, snakemake.output.evaluation)

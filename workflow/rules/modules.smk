@@ -67,7 +67,7 @@ rule find_modules:
     resources:
         mem_mb=memory(5, networks=1),
     params:
-        study=settings("modules", "protocol", "genes", "seed"),
+        study=settings("modules", "protocol", "genes", "networks", "seed"),
         code=code("model"),
     script:
         "../../scripts/find_modules.py"

@@ -89,7 +89,13 @@ properties:
     properties:
       count: {type: integer, minimum: 1, maximum: 100000, default: 500}
       voters: {type: integer, minimum: 1, maximum: 100, default: 5}
-      prior: {enum: [training, equal], default: training}
+      prior:
+        description: "equal, training, or each class's prevalence, such as {AML: 0.1, MDS: 0.9}"
+        anyOf:
+          - enum: [training, equal]
+          - type: object
+            minProperties: 1
+            additionalProperties: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
 
   validation:
     type: object

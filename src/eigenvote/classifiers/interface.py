@@ -42,15 +42,29 @@ class HeldOut:
     scores: np.ndarray
     """Samples x classes: log likelihoods before calibration, each row adding up to 0."""
     folds: np.ndarray
-    """By sample: the refit that did not see it."""
+    """By sample: the refit that did not see it; -1 for the only patient of a class."""
     cohorts: np.ndarray
     """By sample: its training cohort."""
     whole_cohorts: bool
     """Whether each refit left out whole cohorts."""
     refits: np.ndarray
     """Refits x samples x classes: each one's scores, of the samples that it learned from too."""
-    leading: tuple[tuple[str, ...], ...]
-    """By refit: the modules whose genes carry half of its weight."""
+    weights: tuple[pd.Series, ...]
+    """By refit and gene: how far one deviation moves the score."""
+
+    def auc(self, classes: np.ndarray) -> float:
+        """The mean over cohorts and classes of each class against the rest; 0.5 if none can be judged."""
+        areas = []
+        for cohort in np.unique(self.cohorts):
+            rows = (self.cohorts == cohort) & (self.folds >= 0)
+            ranks = (
+                pd.DataFrame(Prediction.from_log_scores(self.scores[rows]).probabilities).rank().to_numpy()
+            )
+            for code, size in enumerate(np.bincount(classes[rows])):
+                if 0 < size < len(ranks):
+                    below = ranks[classes[rows] == code, code].mean() - (size + 1) / 2
+                    areas.append(below / (len(ranks) - size))
+        return float(np.mean(areas or 0.5))
 
 
 @dataclass(frozen=True)
@@ -61,8 +75,8 @@ class Examples:
     classes: np.ndarray
     """Each sample's class, as a code from 0. With two classes, 1 is the positive one."""
     patients: np.ndarray | None = None
-    cross_fitted: np.ndarray | None = None
-    """Samples x marker eigengenes, each sample's under weights learned without it."""
+    deviations: np.ndarray | None = field(default=None, kw_only=True)
+    """Of each kept gene, before it was standardised."""
     held_out: HeldOut | None = field(default=None, kw_only=True)
     """Under the robust protocol."""
 

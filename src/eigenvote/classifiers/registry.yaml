@@ -12,6 +12,7 @@ decision_tree: {fit: tree.fit_tree, settings: [seed], reads: eigengenes, descrip
 svm_top33: {fit: svm.fit_svm, options: {kernel: radial, top_genes: 33}, reads: genes, holds_samples: true, description: a radial support vector machine on the 33 most significant genes}
 svm_top600: {fit: svm.fit_svm, options: {kernel: radial, top_genes: 600}, reads: genes, holds_samples: true, description: a radial support vector machine on the 600 most significant genes}
 gene_score: {fit: logistic.fit_gene_score, reads: genes, description: "a signed sum of the 50 most significant genes, as the baseline"}
+markers: {fit: markers.fit_markers, settings: [seed], reads: genes, description: a ridge regression on the 300 best genes of each class}
 tnc: {fit: tnc.fit_tnc, settings: [seed, tnc], reads: genes, description: a transcriptional network classifier (Chang and Ramoni 2009)}
 pam: {fit: pam.fit_pam, settings: [seed], reads: genes, description: nearest shrunken centroids}
 pca_lda: {fit: pca_lda.fit_pca_lda, settings: [seed], reads: genes, description: linear discriminant analysis on principal components of genes}

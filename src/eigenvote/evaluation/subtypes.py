@@ -6,7 +6,6 @@ from eigenvote.cohorts.labels import class_code
 from eigenvote.io.words import Word
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores
-from eigenvote.modules.guided import MARKERS
 from eigenvote.networks.subtypes import fit_subtypes
 from eigenvote.settings.schema import TRAIN
 
@@ -26,8 +25,7 @@ def subtype_tables(
         for name, scores in cohorts.items()
         if len(scores.eigengenes.columns)
     }
-    modules = members[TRAIN].filter(regex=f"^(?!{MARKERS})")
-    subtypes = fit_subtypes(modules, count=count, seed=seed)
+    subtypes = fit_subtypes(members[TRAIN], count=count, seed=seed)
     posterior = subtypes.posterior(pd.concat(members, names=["cohort", "sample"]))
     samples = pd.DataFrame({"subtype": posterior.idxmax(axis=1), "probability": posterior.max(axis=1)})
     profiles = subtypes.means.copy()

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.interface import Prediction
+from eigenvote.classifiers.module_network import ModuleNetwork
 from eigenvote.evaluation.metrics import METRICS, class_intervals, confusion, flatten, measure
+from eigenvote.evaluation.network_tables import network_tables, refit_rows
 from eigenvote.evaluation.paired import compare_all
 from eigenvote.genes.choice import Training
 from eigenvote.model.calls import prediction_rows
+from eigenvote.model.fitting import FeatureFit
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores, joined
 from eigenvote.modules.eigengenes import module_name
@@ -130,7 +133,7 @@ def predictions_table(cohorts: dict[str, Scores], class_names: Sequence[str]) ->
     return table[[*first, *table.columns.drop(first)]]
 
 
-def voters_table(model: Model, training: Scores) -> pd.DataFrame:
+def voters_table(model: Model, fitted: FeatureFit, training: Scores) -> pd.DataFrame:
     """The paper's Table 1. Genes, modules and levels saw every label, so even `validation` is optimistic."""
     rows = [
         {"voter": number, "partition": partition, **_voter_figures(training.truth, prediction, samples)}
@@ -141,6 +144,8 @@ def voters_table(model: Model, training: Scores) -> pd.DataFrame:
         for partition, samples in (("training", ~voter.held_out), ("validation", voter.held_out))
         if samples.any()
     ]
+    if isinstance(model.network, ModuleNetwork):
+        rows = refit_rows(model.network, fitted)
     return pd.DataFrame(
         rows, columns=["voter", "partition", "accuracy", "precision", "recall", "parents", "estimate"]
     )
@@ -184,7 +189,7 @@ def coverage_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
 def run_tables(
     model: Model,
     training: Training,
-    labels: pd.Series | None,
+    fitted: FeatureFit,
     cohorts: dict[str, Scores],
     repeats: Sequence[Scores] = (),
 ) -> dict[str, pd.DataFrame]:
@@ -201,14 +206,14 @@ def run_tables(
         "confusion": confusion_table(cohorts, class_names),
         "comparisons": comparisons_table(cohorts),
         "predictions": predictions_table(cohorts, class_names),
-        "voters": voters_table(model, cohorts[TRAIN]),
+        "voters": voters_table(model, fitted, cohorts[TRAIN]),
         "voters_on_tests": voters_on_tests_table(cohorts),
-        "modules": modules_table(model, training, labels),
+        "modules": modules_table(model, training, fitted.labels),
         "eigengenes": eigengenes_table(cohorts),
         "eigengene_weights": model.features.eigengenes.members,
         "coverage": coverage_table(cohorts),
         "signature": signature_table(model),
-    }
+    } | network_tables(model, fitted, cohorts)
 
 
 def only_classifiers(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:

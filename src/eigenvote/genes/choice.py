@@ -49,6 +49,8 @@ class Training:
     cohorts: np.ndarray
     """Each sample's position in `platforms`."""
     holds_eigengenes: bool
+    sources: tuple[Cohort | None, ...]
+    """Each cohort as it was read, if labels had a say in its `values`, which inner folds must then remake."""
 
     @property
     def kept(self) -> pd.Index:
@@ -92,10 +94,15 @@ def choose_genes(
     # Imported here because it loads SciPy, which scoring does without.
     from eigenvote.genes.moderated import moderated_test
 
+    source = cohort if nuisance is not None or cohort.genes.dropna().duplicated().any() else None
     if nuisance is not None:
         cohort = nuisance.remove(cohort)
     classes = pd.Index(class_names).get_indexer(cohort.labels)
     probes = moderated_test(cohort.values, classes)
+    if cohort.labels.nunique() == 1:
+        # Such a cohort can only join others. Each gene is read from the probe that varies most.
+        spreads = cohort.values.std().where(cohort.values.max() > cohort.values.min())
+        probes = pd.DataFrame({"statistic": spreads, "pvalue": spreads * 0 + 1})
     probes["probe"] = probes.index
     probes["gene"] = cohort.genes
     probes.loc[cohort.values.count() < LEAST_MEASURED * len(classes), "pvalue"] = np.nan
@@ -127,4 +134,5 @@ def choose_genes(
         ),
         cohorts=np.zeros(len(classes), int),
         holds_eigengenes=cohort.holds_eigengenes,
+        sources=(source,),
     )

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import asdict, replace
+from statistics import median_low
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from eigenvote.modules.screening import FEWEST_FOR_MODULES
 from eigenvote.settings.study import Study
 
 ALL_SAMPLES = "all"
+FEWEST_IN_CONSENSUS = 15  # samples; WGCNA's authors advise against a network on fewer
 
 
 def fewest_genes(study: Study) -> int:
@@ -37,6 +39,17 @@ def module_samples(training: Training, study: Study) -> pd.DataFrame:
     return values if within is None else values[training.classes == within]
 
 
+def _cohort_samples(training: Training, study: Study) -> list[pd.DataFrame]:
+    """Samples x the kept genes that it has, for each cohort with enough of both to show co-expression."""
+    within = module_class(training.class_names, study)
+    cohorts = training.cohorts if within is None else training.cohorts[training.classes == within]
+    parts = [part.dropna(axis=1, how="all") for _, part in module_samples(training, study).groupby(cohorts)]
+    usable = [
+        part for part in parts if len(part) >= FEWEST_IN_CONSENSUS and part.shape[1] >= fewest_genes(study)
+    ]
+    return usable or [max(parts, key=lambda part: part.size)]
+
+
 def detection_options(study: Study) -> dict[str, Any]:
     """The keywords of `find_modules` but for the power."""
     return {key: value for key, value in asdict(study.modules).items() if key not in ("samples", "power")}
@@ -49,13 +62,13 @@ def fit_modules(training: Training, study: Study, *, threads: int | None) -> Mod
     from eigenvote.modules.detection import find_modules
     from eigenvote.modules.power import usual_power
 
-    values, power = module_samples(training, study), study.modules.power
+    values, power = _cohort_samples(training, study), study.modules.power
     # A study's genes.max is the limit here, and has been applied.
     options: dict[str, Any] = detection_options(study) | {"max_genes": sys.maxsize, "threads": threads}
     if power != "auto":
         return find_modules(values, power, **options)
     modules = find_modules(values, **options)
-    usual = usual_power(samples=len(values), network=study.modules.network)
+    usual = usual_power(samples=median_low(map(len, values)), network=study.modules.network)
     if modules.labels.any() or modules.power <= usual:
         return modules
     # Genes filtered by p-value may look scale-free only at a power that leaves nothing connected.

@@ -1,6 +1,6 @@
 """The one chain that fits a model. Each stage takes the one before, and is also a rule of the workflow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -12,11 +12,14 @@ from eigenvote.cohorts.labels import class_code
 from eigenvote.cohorts.shared import classes_apart
 from eigenvote.errors import InputError, listing
 from eigenvote.genes.choice import Training, choose_genes
-from eigenvote.genes.nuisance import fit_nuisance
+from eigenvote.genes.nuisance import Nuisance, fit_nuisance
+from eigenvote.genes.pooling import joined, ranked_across_cohorts
 from eigenvote.model.coexpression import fewest_genes, fit_modules
+from eigenvote.model.inner_folds import InnerFold
 from eigenvote.model.model import Features, Model
 from eigenvote.model.protocols import PROTOCOLS
-from eigenvote.model.splits import labelled
+from eigenvote.model.splits import labelled, patient_codes
+from eigenvote.model.targets import gene_test
 from eigenvote.modules.result import Modules
 from eigenvote.settings.schema import NETWORK
 from eigenvote.settings.study import Study
@@ -70,9 +73,27 @@ def class_order(cohorts: Sequence[Cohort], study: Study) -> tuple[str, ...]:
 
 def fit_genes(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Training:
     """Remove the declared batches and covariates, then rank the genes and keep the best."""
-    (cohort,) = map(labelled, cohorts)
-    nuisance = fit_nuisance(cohort, **vars(study.remove)) if study.remove.fields else None
-    return choose_genes(cohort, class_names, keep=study.genes.keep, most=study.genes.max, nuisance=nuisance)
+    cohorts, limits = [labelled(cohort) for cohort in cohorts], {"most": study.genes.max}
+    parts = [
+        choose_genes(
+            cohort, class_names, keep=study.genes.keep, nuisance=_nuisance(cohort, cohorts, study), **limits
+        )
+        for cohort in cohorts
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    training = joined(parts, patient_codes(cohorts))
+    return ranked_across_cohorts(training, gene_test(training), keep=study.genes.keep, **limits)
+
+
+def _nuisance(cohort: Cohort, cohorts: Sequence[Cohort], study: Study) -> Nuisance | None:
+    """A field that only other training cohorts have is not removed from this one."""
+    elsewhere = {field for other in cohorts for field in other.samples} - set(cohort.samples)
+    batches, covariates = (
+        [field for field in fields if field not in elsewhere]
+        for fields in (study.remove.batches, study.remove.covariates)
+    )
+    return fit_nuisance(cohort, batches=batches, covariates=covariates) if batches or covariates else None
 
 
 def fit_features(
@@ -86,19 +107,27 @@ def fit_features(
         training = training if too_small else training.keeping(genes)
     modules = fit_modules(training, study, threads=threads)
     labels = None if training.holds_eigengenes else modules.labels if modules else pd.Series(0, training.kept)
-    return replace(project(training, labels, study), modules=modules, selection_too_small=too_small)
+    folds = PROTOCOLS[study.protocol].inner_folds(training, study)
+    return replace(project(training, labels, folds, study), modules=modules, selection_too_small=too_small)
 
 
-def project(training: Training, labels: pd.Series | None, study: Study) -> FeatureFit:
+def project(
+    training: Training, labels: pd.Series | None, folds: Iterable[InnerFold], study: Study
+) -> FeatureFit:
     """The protocol's features for modules that are already known."""
-    projection, examples, labels = PROTOCOLS[study.protocol].fit_projection(training, labels, study)
+    projection, examples, labels = PROTOCOLS[study.protocol].fit_projection(training, labels, folds)
     return FeatureFit(Features(training.class_names, training.platforms, projection), examples, labels)
 
 
 def fit_network(fitted: FeatureFit, study: Study, *, threads: int | None = None) -> dict[str, Classifier]:
     if not study.has_network:
         return {}
-    return {NETWORK: PROTOCOLS[study.protocol].fit_network(fitted.examples, study, threads)}
+    features, protocol = fitted.features, PROTOCOLS[study.protocol]
+    return {
+        NETWORK: protocol.fit_network(
+            features.projection, fitted.examples, features.class_names, study, threads
+        )
+    }
 
 
 def fit_comparators(fitted: FeatureFit, study: Study) -> dict[str, Classifier]:

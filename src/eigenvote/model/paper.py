@@ -1,5 +1,6 @@
 """The projection of Agrahari et al. (2018): genes, then eigengenes, standardised within each cohort."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,9 +9,10 @@ from eigenvote.classifiers.interface import Examples, Network, Profiles
 from eigenvote.classifiers.vote import fit_vote
 from eigenvote.cohorts.scale import has_zero_means
 from eigenvote.genes.choice import Training
-from eigenvote.model.projection import Adaptation, Explanation, Obstacle, StandardisedBatch
+from eigenvote.genes.markers import marker_weights
+from eigenvote.model.inner_folds import InnerFold
+from eigenvote.model.projection import Adaptation, Explanation, Obstacle, Projection, StandardisedBatch
 from eigenvote.modules.eigengenes import Eigengenes, module_weights
-from eigenvote.modules.guided import marker_weights
 from eigenvote.platforms.class_mix import ClassMixEstimator
 from eigenvote.platforms.novelty import OutlierLimits
 from eigenvote.platforms.standard import batch_moments, standardise, training_moments
@@ -74,7 +76,7 @@ class PaperProjection:
 
 
 def fit_projection(
-    training: Training, labels: pd.Series | None, study: Study
+    training: Training, labels: pd.Series | None, folds: Iterable[InnerFold]
 ) -> tuple[PaperProjection, Examples, pd.Series | None]:
     kept = training.values[training.kept]
     means, deviations = training_moments(kept)
@@ -91,9 +93,20 @@ def fit_projection(
         training.holds_eigengenes,
         ClassMixEstimator.fit(genes, pd.DataFrame(markers, genes.columns), training.classes),
     )
-    return projection, Examples(Profiles(genes, projected), training.classes, training.patients), labels
+    profiles = Profiles(genes, projected)
+    return (
+        projection,
+        Examples(profiles, training.classes, training.patients, deviations=deviations.to_numpy()),
+        labels,
+    )
 
 
-def fit_network(examples: Examples, study: Study, threads: int | None) -> Network:
+def fit_network(
+    projection: Projection,
+    examples: Examples,
+    class_names: tuple[str, ...],
+    study: Study,
+    threads: int | None,
+) -> Network:
     settings = study.networks
     return fit_vote(examples, count=settings.count, voters=settings.voters, seed=study.seed, threads=threads)

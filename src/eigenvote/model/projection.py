@@ -1,8 +1,9 @@
 """What a protocol learns between the genes and the classifiers, and how a platform is placed on it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -80,6 +81,20 @@ class Explanation:
     """By sample, where baseline and contributions add up to its `score`: the class that this speaks for."""
     has_signal: bool = True
     """False where held-out training samples were called no better than by chance. No driver is then named."""
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self | None]) -> Self | None:
+        """Those of one model as one, if each set of samples has one."""
+        if not (known := [part for part in parts if part is not None]) or len(known) < len(parts):
+            return None
+        stacked = {
+            name: (pd.concat if isinstance(value, pd.DataFrame) else np.concatenate)(
+                [vars(part)[name] for part in known]
+            )
+            for name, value in vars(known[0]).items()
+            if isinstance(value, pd.DataFrame | np.ndarray)
+        }
+        return replace(known[0], **stacked)
 
 
 class Projection(Protocol):

@@ -1,6 +1,6 @@
 """The protocols, each as the choices that it makes in the one chain of fitting.py."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from eigenvote.classifiers.interface import Examples, Network
 from eigenvote.genes.choice import Training
 from eigenvote.model import paper, robust
+from eigenvote.model.inner_folds import InnerFold, inner_folds
 from eigenvote.model.projection import Projection
 from eigenvote.settings.study import Study
 
@@ -18,23 +19,28 @@ class Protocol:
     """Whether, of two classes, modules are found in the positive one by default."""
     needs_a_module: bool
     """Whether a training cohort in which WGCNA finds none is refused."""
+    inner_folds: Callable[[Training, Study], Iterable[InnerFold]]
+    """Those that calibrate the network."""
     fit_projection: Callable[
-        [Training, pd.Series | None, Study], tuple[Projection, Examples, pd.Series | None]
+        [Training, pd.Series | None, Iterable[InnerFold]], tuple[Projection, Examples, pd.Series | None]
     ]
     """From each kept gene's module, if any were sought. It may add modules to the labels."""
-    fit_network: Callable[[Examples, Study, int | None], Network]
+    fit_network: Callable[[Projection, Examples, tuple[str, ...], Study, int | None], Network]
+    """The third argument names the classes, and the last gives the threads."""
 
 
 PROTOCOLS = {
     "robust": Protocol(
         modules_in_positive_class=False,
         needs_a_module=False,
+        inner_folds=inner_folds,
         fit_projection=robust.fit_projection,
         fit_network=robust.fit_network,
     ),
     "paper": Protocol(
         modules_in_positive_class=True,
         needs_a_module=True,
+        inner_folds=lambda training, study: (),
         fit_projection=paper.fit_projection,
         fit_network=paper.fit_network,
     ),

@@ -1,59 +1,102 @@
-"""Fit the robust protocol's projection and network."""
+"""Fit the robust protocol: z-scores, a signature of modules, their network, and its calibration."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.gaussian_vote import fit_gaussian_vote
+from eigenvote.classifiers.calibration import class_prior, fit_calibration
 from eigenvote.classifiers.interface import Examples, Network, Profiles
-from eigenvote.cohorts.scale import FEWEST_TO_RANK
+from eigenvote.classifiers.module_network import ModuleNetwork, module_terms
+from eigenvote.errors import InputError
 from eigenvote.genes.choice import Training
-from eigenvote.model.format1.projection import MarkerProjection
+from eigenvote.genes.effects import level_means
+from eigenvote.model.held_out import Standardised, cohort_means, cross_fit
+from eigenvote.model.inner_folds import InnerFold
+from eigenvote.model.module_projection import ModuleProjection
+from eigenvote.model.projection import Projection
+from eigenvote.model.targets import gene_test
 from eigenvote.modules.eigengenes import Eigengenes, module_weights
-from eigenvote.modules.guided import cross_fitted_markers, marker_names, marker_weights
-from eigenvote.platforms.class_mix import ClassMixEstimator
+from eigenvote.modules.signature import fit_signature
+from eigenvote.networks.linear_gaussian import fit_linear_gaussian
+from eigenvote.networks.voter import EFFECT
+from eigenvote.platforms.class_mix import ClassShapes
 from eigenvote.platforms.novelty import OutlierLimits
-from eigenvote.platforms.ranks import RankScale
-from eigenvote.platforms.standard import standardise, training_moments
 from eigenvote.settings.study import Study
 
 
 def fit_projection(
-    training: Training, labels: pd.Series | None, study: Study
-) -> tuple[MarkerProjection, Examples, pd.Series | None]:
-    values, classes = training.values, training.classes
-    rankable = (
-        training.platforms[0].absolute and not training.holds_eigengenes and values.shape[1] >= FEWEST_TO_RANK
-    )
-    ranks = RankScale.fit(values) if rankable else None
-    kept = (values if ranks is None else ranks.apply(values))[training.kept]
-    means, deviations = training_moments(kept)
-    genes = standardise(kept, means, deviations)
-    members = np.eye(len(training.class_names))[classes].T
-    counts = np.maximum(members @ genes.notna().to_numpy(), 1)
-    first, second = (
-        pd.DataFrame(members @ np.nan_to_num(genes.to_numpy()) ** power / counts, columns=genes.columns)
-        for power in (1, 2)
-    )
+    training: Training, labels: pd.Series | None, folds: Iterable[InnerFold]
+) -> tuple[ModuleProjection, Examples, pd.Series | None]:
+    """`labels` gives each kept gene's WGCNA module. They come back with the small modules added."""
+    if labels is None and EFFECT in training.kept:
+        raise InputError(f"A module is named '{EFFECT}', which is the name of the class node. Rename it.")
+    whole, cohorts = Standardised.of(training.values, training), training.cohorts
+    found = gene_test(training)(whole.z_scores, np.ones(len(cohorts), bool), cohorts, whole.deviations)
+    fitted = fit_signature(whole.genes, found, labels)
+    held_out, retained = cross_fit(training, whole, found.design, labels, folds)
+    gaussian = fit_linear_gaussian(level_means(retained * fitted.effects), fitted.covariance, len(cohorts))
+    midpoints = -retained * cohort_means(found.design, cohorts) @ found.effects
 
-    markers = marker_names(training.class_names)
-    weights = module_weights(genes, labels, classes)
-    weights = weights.reindex(genes.columns, fill_value=0)
-    weights[markers] = marker_weights(genes.to_numpy(), classes, deviations.to_numpy())
-    eigengenes = Eigengenes.from_weights(genes, weights)
+    kept = whole.genes.get_indexer(training.kept)
+    centred = whole.z_scores[:, kept] - midpoints[:, kept][cohorts]
+    z_scores = pd.DataFrame(centred, training.values.index, training.kept, copy=False)
+    training_means = z_scores.mean().fillna(0)
+    genes = z_scores - training_means.to_numpy()
+    eigengenes = Eigengenes.from_weights(genes, module_weights(genes, fitted.labels, training.classes))
     projected = eigengenes.project(genes).fillna(0)
-    mix, limits = ClassMixEstimator.fit(genes, weights[markers], classes), OutlierLimits.fit(genes, projected)
-    cross_fitted = cross_fitted_markers(genes, classes, training.patients, deviations.to_numpy())
-    return (
-        MarkerProjection(
-            ranks, means, deviations, first, second, eigengenes, mix, limits, training.holds_eigengenes
+    free = held_out.scores[:, 1:]
+    projection = ModuleProjection(
+        tuple(
+            scale.shifted(pd.Series(midpoint, whole.genes))
+            for scale, midpoint in zip(whole.scales, midpoints, strict=True)
         ),
-        Examples(Profiles(genes, projected), classes, training.patients, cross_fitted),
-        labels,
+        pd.DataFrame(level_means(retained * found.effects[:, kept]), columns=training.kept),
+        training_means,
+        fitted.signature,
+        gaussian,
+        eigengenes,
+        ClassShapes.fit((free - free.mean(axis=0)) / free.std(axis=0).clip(1e-9), training.classes),
+        OutlierLimits.fit(genes, projected),
+        training.holds_eigengenes,
+    )
+    profiles = Profiles(genes, projected, nodes=fitted.signature.nodes(z_scores))
+    deviations = pd.DataFrame(whole.deviations[:, kept]).mean().fillna(0).to_numpy()
+    examples = Examples(
+        profiles, training.classes, training.patients, deviations=deviations, held_out=held_out
+    )
+    return projection, examples, fitted.labels
+
+
+def fit_network(
+    projection: Projection,
+    examples: Examples,
+    class_names: tuple[str, ...],
+    study: Study,
+    threads: int | None,
+) -> Network:
+    assert isinstance(projection, ModuleProjection)
+    assert examples.held_out is not None
+    held_out, classes = examples.held_out, examples.classes
+    return ModuleNetwork(
+        projection.gaussian,
+        projection.signature.node_modules,
+        fit_calibration(held_out, classes, *class_prior(study.networks.prior, class_names, classes)),
+        _describe_modules(projection, examples),
+        held_out.auc(classes),
+        "cohorts" if held_out.whole_cohorts else "folds",
     )
 
 
-def fit_network(examples: Examples, study: Study, threads: int | None) -> Network:
-    assert examples.cross_fitted is not None
-    return fit_gaussian_vote(
-        examples, examples.cross_fitted, **vars(study.networks), seed=study.seed, threads=threads
+def _describe_modules(projection: ModuleProjection, examples: Examples) -> pd.DataFrame:
+    signature, nodes = projection.signature, examples.profiles.nodes
+    assert nodes is not None
+    moves = module_terms(projection.gaussian, nodes, signature.node_modules).abs().mean()
+    by_class = nodes.groupby(examples.classes)
+    means = by_class.mean() / (nodes - by_class.transform("mean")).std().clip(lower=1e-9)
+    # A module's first node is its strongest, and has its name.
+    means = means[moves.index]
+    table = signature.modules.assign(
+        share=moves / max(moves.sum(), 1e-300), effect=means.max() - means.min(), towards=means.idxmax()
     )
+    return table[["share", *table.columns.drop("share")]].sort_values("share", ascending=False, kind="stable")

@@ -94,6 +94,7 @@ def joined(parts: Sequence[Scores]) -> Scores:
         eigengenes=pd.concat([part.eigengenes for part in parts]),
         coverage=sum(size * part.coverage for size, part in zip(sizes, parts, strict=True)) / sum(sizes),
         voters=tuple(map(Prediction.joined, zip(*(part.voters for part in parts), strict=True))),
+        explanation=Explanation.joined([part.explanation for part in parts]),
     )
 
 

@@ -233,7 +233,7 @@ def _conflicts(study: dict[str, Any]) -> Iterator[str]:
             yield f"{where}.classes: YAML read a name as true or false. Put it in quotes."
     if study.get("selection", {}).get("filter") and "interactions" not in study:
         yield "selection.filter: there is no network to select on. Give `interactions`."
-    if study["protocol"] == "paper" and study["networks"]["prior"] == "equal":
+    if study["protocol"] == "paper" and study["networks"].get("prior", "training") != "training":
         yield "networks.prior: the paper's networks keep the training frequencies. Remove it."
     if "panel" in study and NETWORK not in study.get("classifiers", [NETWORK]):
         yield "panel: a panel is cut from the network. Add bayesian_network to `classifiers`."

@@ -49,7 +49,8 @@ class ModuleSettings:
 class NetworkSettings:
     count: int
     voters: int
-    prior: str
+    prior: str | Mapping[Word, float] | None = None
+    """By default `equal` under the robust protocol. The paper keeps the training frequencies."""
 
 
 @dataclass(frozen=True)

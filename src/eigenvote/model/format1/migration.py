@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from eigenvote.classifiers.gaussian_vote import GaussianVote
 from eigenvote.genes.choice import TrainingPlatform
 from eigenvote.model.format1.projection import MarkerProjection
+from eigenvote.model.format1.vote import GaussianVote
 from eigenvote.model.model import Features, Model
 from eigenvote.model.paper import PaperProjection
 from eigenvote.model.projection import Projection

@@ -7,12 +7,12 @@ import pandas as pd
 
 from eigenvote.classifiers.interface import Network, Profiles
 from eigenvote.cohorts.scale import has_zero_means
+from eigenvote.model.format1.ranks import RankScale
 from eigenvote.model.projection import Adaptation, Batch, Explanation, Obstacle, StandardisedBatch
 from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.modules.guided import MARKERS
 from eigenvote.platforms.class_mix import ClassMixEstimator, mixture_moments
 from eigenvote.platforms.novelty import OutlierLimits
-from eigenvote.platforms.ranks import RankScale
 from eigenvote.platforms.standard import batch_moments, standardise
 from eigenvote.records import saved_as
 

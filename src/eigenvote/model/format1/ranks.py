@@ -1,14 +1,11 @@
 """Replace each sample's values by the training values of the same rank, over the same genes."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from eigenvote.records import saved_as
-
-QUANTILES = (np.arange(8) + 0.5) / 8
 
 
 @saved_as("rank-scale")
@@ -16,12 +13,6 @@ QUANTILES = (np.arange(8) + 0.5) / 8
 class RankScale:
     quantiles: pd.DataFrame
     """Quantiles x genes, in training. Pooled over any set of genes, they give that set's distribution."""
-
-    @classmethod
-    def fit(cls, values: pd.DataFrame) -> Self:
-        ordered = np.sort(values.to_numpy(), axis=0)
-        rows = (QUANTILES[:, None] * values.count().to_numpy()).astype(int)
-        return cls(pd.DataFrame(np.take_along_axis(ordered, rows, axis=0), columns=values.columns))
 
     def apply(self, values: pd.DataFrame) -> pd.DataFrame:
         """Map each sample alone, over the genes that it has. Tied values share their mean rank.
@@ -38,7 +29,7 @@ class RankScale:
             present = np.flatnonzero(~np.isnan(sample))
             if row == 0 or not np.array_equal(present, known):
                 known = present
-                targets = np.sort(quantiles[:, present], axis=None).reshape(-1, len(QUANTILES)).mean(axis=1)
+                targets = np.sort(quantiles[:, present], axis=None).reshape(-1, len(quantiles)).mean(axis=1)
                 trend = levels[present] - levels[present].sum() / max(len(present), 1)
                 trend /= max(np.linalg.norm(trend), 1e-12)
             _, groups, sizes = np.unique(sample[present], return_inverse=True, return_counts=True)

@@ -1,16 +1,15 @@
-"""A Bayesian network of linear Gaussian eigengenes, with a softmax class node as its sink."""
+"""The robust classifier of format 1: a vote of Gaussian networks on eigengenes, with Effect as their sink."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from eigenvote.networks.gaussian_search import JITTER
-from eigenvote.networks.softmax import fit_softmax
+from eigenvote.classifiers.interface import Prediction, Profiles
+from eigenvote.networks.softmax import log_softmax
 from eigenvote.networks.voter import EFFECT
 from eigenvote.records import saved_as
 
-CONSENSUS = 0.5
 UNMEASURED = 1e9  # a noise variance under which a value says nothing
 
 
@@ -58,33 +57,34 @@ class GaussianVoter:
         return usual + np.einsum("sn,snc->sc", np.nan_to_num(values - self.means), slopes), slopes
 
 
-def majority_arcs(shares: np.ndarray, nodes: pd.Index) -> pd.DataFrame:
-    """The arcs that most networks have, strongest first. `shares` is source x target, Effect last."""
-    names = np.array([*nodes, EFFECT], dtype=object)
-    sources, targets = np.nonzero(shares > CONSENSUS)
-    arcs = pd.DataFrame(
-        {"source": names[sources], "target": names[targets], "strength": shares[sources, targets]}
-    )
-    return arcs.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
+@saved_as("gaussian-vote")
+@dataclass(frozen=True)
+class GaussianVote:
+    voters: tuple[GaussianVoter, ...]
+    arcs: pd.DataFrame
+    """Source, target and strength: the consensus of all voters' networks. For display only."""
+    signature: tuple[str, ...] = ()
 
+    def predict(self, profiles: Profiles) -> Prediction:
+        """The voters' mean posterior, so that each counts by how sure it is."""
+        return Prediction.most_probable(self._posteriors(profiles)[0].mean(axis=0))
 
-def fit_parameters(values: np.ndarray, classes: np.ndarray, class_count: int, shares: np.ndarray) -> dict:
-    """The distributions of the network that has the majority's arcs, as fields of a GaussianVoter."""
-    nodes = values.shape[1]
-    covariance = np.cov(values, rowvar=False, bias=True) + JITTER * np.eye(nodes)
-    joined = shares[:-1] > CONSENSUS
-    slopes = np.zeros((nodes, nodes))
-    for child in range(nodes):
-        parents = joined[:, child]
-        slopes[parents, child] = np.linalg.solve(
-            covariance[np.ix_(parents, parents)], covariance[parents, child]
-        )
-    coefficients = np.zeros((nodes, class_count))
-    coefficients[joined[:, -1]], intercepts = fit_softmax(values[:, joined[:, -1]], classes, class_count)
-    return {
-        "means": values.mean(axis=0),
-        "slopes": slopes,
-        "variances": np.diag(covariance) - (slopes * covariance).sum(axis=0),
-        "coefficients": coefficients,
-        "intercepts": intercepts,
-    }
+    def predict_each(self, profiles: Profiles) -> tuple[Prediction, ...]:
+        return tuple(map(Prediction.most_probable, self._posteriors(profiles)[0]))
+
+    def contributions(self, profiles: Profiles) -> pd.DataFrame:
+        """Samples x eigengenes: what each adds to the log odds of the call against the runner-up."""
+        posteriors, slopes = self._posteriors(profiles)
+        prediction = Prediction.most_probable(posteriors.mean(axis=0))
+        rows = np.arange(len(slopes))
+        rivals = prediction.probabilities.copy()
+        rivals[rows, prediction.calls] = -1
+        towards_call = slopes[rows, :, prediction.calls] - slopes[rows, :, rivals.argmax(axis=1)]
+        return profiles.eigengenes.fillna(0) * towards_call
+
+    def _posteriors(self, profiles: Profiles) -> tuple[np.ndarray, np.ndarray]:
+        """Voters x samples x classes, and the voters' mean slopes."""
+        values = profiles.eigengenes.to_numpy()
+        noise = np.zeros(values.shape) if profiles.noise is None else profiles.noise.to_numpy()
+        logits, slopes = zip(*(voter.logits(values, noise) for voter in self.voters), strict=True)
+        return np.exp(log_softmax(np.array(logits))), np.mean(slopes, axis=0)

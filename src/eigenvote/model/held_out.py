@@ -1,0 +1,92 @@
+"""Refit the robust network without each inner fold, to see how much of what it learned is real."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from eigenvote.classifiers.interface import HeldOut
+from eigenvote.genes.choice import Training
+from eigenvote.genes.effects import level_means
+from eigenvote.model.inner_folds import InnerFold
+from eigenvote.model.targets import gene_test
+from eigenvote.modules.signature import fit_signature
+from eigenvote.networks.linear_gaussian import fit_linear_gaussian
+from eigenvote.platforms.normalisation import PlatformScale
+
+LEAST_RETAINED = 0.05  # so that samples keep their order where held-out ones show nothing
+
+
+@dataclass(frozen=True)
+class Standardised:
+    """Training values on each cohort's own scale, which no label has a say in."""
+
+    scales: tuple[PlatformScale, ...]
+    genes: pd.Index
+    z_scores: np.ndarray
+    """Samples x genes."""
+    deviations: np.ndarray
+    """Cohorts x genes, before standardising."""
+
+    @classmethod
+    def of(cls, values: pd.DataFrame, training: Training) -> Self:
+        scales, z_scores = [], np.full(values.shape, np.nan)
+        for number, platform in enumerate(training.platforms):
+            rows = training.cohorts == number
+            scale, own = PlatformScale.fit(
+                values[rows], absolute=platform.absolute, rankable=not training.holds_eigengenes
+            )
+            scales.append(scale)
+            z_scores[rows] = own.reindex(columns=values.columns)
+        deviations = np.array([scale.moments["spread"].reindex(values.columns) for scale in scales])
+        return cls(tuple(scales), values.columns, z_scores, deviations)
+
+
+def cohort_means(design: np.ndarray, cohorts: np.ndarray) -> np.ndarray:
+    """Cohorts x contrasts: how far each cohort's mean lies from the point halfway between the classes."""
+    return pd.DataFrame(design).groupby(cohorts).mean().to_numpy()
+
+
+def cross_fit(
+    training: Training,
+    whole: Standardised,
+    design: np.ndarray,
+    labels: pd.Series | None,
+    folds: Iterable[InnerFold],
+) -> tuple[HeldOut, float]:
+    """The held-out scores, and the share of the fitted effects that held-out samples retain.
+
+    Genes were chosen for their effects, which are therefore too large. Left so, they would push the point
+    halfway between the classes towards the rarer one, and let a cohort's class mix show in its scores.
+    Genes, weights, small modules and arcs are all refitted; only WGCNA's `labels` are taken over.
+    """
+    cohorts, test = training.cohorts, gene_test(training)
+    leaning = cohort_means(design, cohorts)[cohorts]
+    numbers, linear, constant, weights = np.full(len(cohorts), -1), [], [], []
+    seen = expected = 0.0
+    for number, fold in enumerate(folds):
+        own = whole if fold.values is training.values else Standardised.of(fold.values, training)
+        found = test(own.z_scores, ~fold.held_out, cohorts, own.deviations)
+        modules = None if labels is None else labels.reindex(own.genes, fill_value=0)
+        fitted = fit_signature(own.genes, found, modules, most=fold.candidates)
+        gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance, len(found.cohorts))
+        z_scores = pd.DataFrame(own.z_scores[:, fitted.columns], columns=fitted.signature.genes)
+        scores = fitted.signature.nodes(z_scores).to_numpy() @ gaussian.slopes
+        moves = fitted.effects @ gaussian.slopes
+        foreseen = (design - leaning)[fold.held_out] @ moves
+        seen += (foreseen * scores[fold.held_out]).sum()
+        expected += (foreseen**2).sum()
+        numbers[fold.held_out] = number
+        linear.append(scores)
+        constant.append(leaning @ moves + gaussian.intercepts)
+        weights.append(fitted.signature.importance(gaussian.slopes))
+
+    retained = float(np.clip(seen / max(expected, 1e-300), LEAST_RETAINED, 1))
+    shape = (len(weights), len(cohorts), max(design.shape[1], 2))
+    refits = retained * np.reshape(linear, shape) + retained**2 * np.reshape(constant, shape)
+    refits -= refits.mean(axis=2, keepdims=True)
+    scores = np.einsum("fs,fsc->sc", np.equal.outer(np.arange(len(refits)), numbers), refits)
+    whole_cohorts = len(training.platforms) > 1 and pd.Series(numbers).groupby(cohorts).nunique().max() == 1
+    return HeldOut(scores, numbers, cohorts, bool(whole_cohorts), refits, tuple(weights)), retained

@@ -1,0 +1,117 @@
+"""The robust protocol's projection: any platform's values to z-scores, module nodes and eigengenes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from eigenvote.classifiers.interface import Network, Profiles
+from eigenvote.classifiers.module_network import ModuleNetwork
+from eigenvote.cohorts.scale import has_zero_means
+from eigenvote.model.projection import Adaptation, Batch, Explanation, Obstacle
+from eigenvote.modules.eigengenes import Eigengenes
+from eigenvote.modules.signature import Signature
+from eigenvote.networks.linear_gaussian import LinearGaussian
+from eigenvote.platforms.class_mix import ClassShapes
+from eigenvote.platforms.normalisation import PlatformScale
+from eigenvote.platforms.novelty import OutlierLimits
+from eigenvote.records import saved_as
+
+SURELY_LEVELS = 0.5  # correlation with the training levels, which ratios do not have
+LEAST_AGREEMENT = 0.25  # platforms agree on which genes are high at about 0.65; unrelated values at 0
+
+
+@dataclass(frozen=True)
+class PlacedBatch(Batch):
+    scale: PlatformScale | None
+    """None where the batch looks like one class, and each sample is placed by its own levels instead."""
+    reliability: pd.Series | None = None
+
+
+@saved_as("module-projection")
+@dataclass(frozen=True)
+class ModuleProjection:
+    scales: tuple[PlatformScale, ...]
+    """One for each training cohort."""
+    class_means: pd.DataFrame
+    """Classes x kept genes, as z-scores."""
+    training_means: pd.Series
+    """By kept gene: the mean z-score of the training samples."""
+    signature: Signature
+    gaussian: LinearGaussian
+    eigengenes: Eigengenes
+    shapes: ClassShapes | None
+    """Where held-out samples of each class scored. Without classes, a batch is simply centred."""
+    limits: OutlierLimits
+    holds_eigengenes: bool
+
+    @property
+    def genes(self) -> pd.Index:
+        return self.training_means.index
+
+    @property
+    def prefers_reference(self) -> bool:
+        return not self.holds_eigengenes
+
+    def obstacle(self, values: pd.DataFrame, *, absolute: bool) -> Obstacle | None:
+        if self.holds_eigengenes:
+            return Obstacle.CENTRED_EIGENGENES if has_zero_means(values) else None
+        if not self._with_levels:
+            return Obstacle.NO_LEVELS
+        return None if absolute or self._agreement(values).median() > SURELY_LEVELS else Obstacle.RATIOS
+
+    def fit_batch(self, values: pd.DataFrame, *, absolute: bool, network: Network | None) -> PlacedBatch:
+        scale, z_scores = PlatformScale.fit(values, absolute=absolute, rankable=not self.holds_eigengenes)
+        if self.shapes is None:
+            return PlacedBatch(None, False, scale)
+        scores = self.gaussian.scores(self.signature.nodes(z_scores).to_numpy())[:, 1:]
+        mix = self.shapes.estimate_mix(scores, np.zeros(scores.shape[1]))
+        return PlacedBatch(mix, False, scale.shifted(-mix @ self.class_means))
+
+    def profiles(self, values: pd.DataFrame, adaptation: Adaptation) -> Profiles:
+        batch: PlacedBatch | None = adaptation.batch
+        if batch and batch.scale:
+            z_scores = batch.scale.apply(values, self.genes)
+        elif adaptation.platform is not None:
+            z_scores = self.scales[adaptation.platform].apply(values, self.genes)
+        else:
+            z_scores = self._by_levels(values)
+        genes = z_scores - self.training_means.to_numpy()
+        nodes = self.signature.nodes(z_scores, batch.reliability if batch else None)
+        return Profiles(genes, self.eigengenes.project(genes), self.eigengenes.noise(genes), nodes)
+
+    def unusual(self, values: pd.DataFrame, profiles: Profiles, adaptation: Adaptation) -> pd.Series:
+        if adaptation.batch or not self._with_levels:
+            genes_differ = self.limits.genes_beyond(profiles.genes)
+        else:
+            # Another platform alone moves ranked genes far, so here their order is judged instead.
+            genes_differ = self._agreement(values) <= LEAST_AGREEMENT
+        return genes_differ | self.limits.eigengenes_beyond(profiles.eigengenes, profiles.noise)
+
+    def explain(self, network: Network, profiles: Profiles) -> Explanation:
+        assert isinstance(network, ModuleNetwork)
+        assert profiles.nodes is not None
+        favoured, rivals = self.gaussian.compared(profiles.nodes.to_numpy())
+        return Explanation(
+            network.contributions(profiles),
+            self.signature.coverage(profiles.genes),
+            self.gaussian.intercepts[favoured] - self.gaussian.intercepts[rivals],
+            rivals,
+            favoured,
+            network.has_signal,
+        )
+
+    @property
+    def _with_levels(self) -> list[PlatformScale]:
+        return [scale for scale in self.scales if scale.has_levels]
+
+    def _agreement(self, values: pd.DataFrame) -> pd.Series:
+        return pd.Series(np.max([scale.agreement(values) for scale in self._with_levels], 0), values.index)
+
+    def _by_levels(self, values: pd.DataFrame) -> pd.DataFrame:
+        """The mean over the training platforms, whose own offsets then partly cancel."""
+        each = np.array([scale.apply(values, self.genes) for scale in self._with_levels or self.scales])
+        counts = (~np.isnan(each)).sum(axis=0)
+        return pd.DataFrame(
+            np.nansum(each, axis=0) / np.where(counts, counts, np.nan), values.index, self.genes
+        )
