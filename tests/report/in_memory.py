@@ -51,7 +51,7 @@ def make_run(train, *tests, absent=(), sets=None, simulated=True, **settings):
     if sets is None:
         genes = cohorts[0].values.columns[: 300 * bool(study.gene_sets)]
         sets = pd.Series(genes, [f"set {number // 30}" for number in range(len(genes))], dtype="str")
-    tables = run_tables(model, training, fitted.labels, scores) | describe_modules(
+    tables = run_tables(model, training, fitted, scores) | describe_modules(
         training, fitted, sets, study
     )
     measured = [(test.name, gene_values(model, test)) for test in tests]

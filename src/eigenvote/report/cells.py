@@ -49,6 +49,8 @@ NUMBERS: dict[str, tuple[str, Callable[[float], str]]] = {
     "balanced_accuracy": ("Balanced accuracy", percent),
     "baseline": ("Baseline", _area),
     "brier": ("Brier score", _area),
+    "coherence": ("Coherence", _two_places),
+    "background": ("Random genes", _two_places),
     "coverage": ("Gene coverage", "{:.0%}".format),
     "delong_pvalue": ("DeLong p", pvalue),
     "departure": ("Departure from the rest (z)", "{:+.1f}".format),

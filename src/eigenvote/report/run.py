@@ -173,8 +173,16 @@ class Run:
         return table
 
     @cached_property
+    def small_modules(self) -> set[str]:
+        """Those that the network formed of genes outside WGCNA's modules."""
+        table = self.tables["network_modules"]
+        return set(table["module"][table["origin"] == "small"])
+
+    @cached_property
     def has_signal(self) -> bool:
         """False where held-out training samples, or else the test cohorts, were predicted as by chance."""
+        if (why := self.scores[TRAIN].explanation) and not why.has_signal:
+            return False
         verdicts = self.summary.verdicts
         own = [each for each in verdicts if each.cohort not in self.tests] or verdicts
         return not own or any(each.answer is not Answer.NOT_SHOWN for each in own)
@@ -182,8 +190,7 @@ class Run:
     @cached_property
     def drivers(self) -> pd.Series:
         """Given a signal: each module's share of the absolute contributions in training, largest first."""
-        if self.model.network is None or not self.has_signal:
+        if (explanation := self.scores[TRAIN].explanation) is None or not self.has_signal:
             return pd.Series(dtype=float)
-        explanation = self.model.features.projection.explain(self.model.network, self.examples.profiles)
         sizes = explanation.contributions.abs().sum()
         return (sizes[sizes > 1e-9] / sizes.sum()).sort_values(ascending=False, kind="stable")

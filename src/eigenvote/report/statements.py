@@ -102,3 +102,9 @@ def lead_stat(gaps: Sequence[Gap]) -> Stat:
     ahead, behind = any(gap.gain > 0 for gap in clear), any(gap.gain < 0 for gap in clear)
     words = ["Within chance", "Clearly better", "Clearly worse", "Mixed"][ahead + 2 * behind]
     return Stat(label, words, "; ".join(map(str, clear or gaps[:1])))
+
+
+def prior_sentence(prior: str) -> str:
+    """From the column `prior`."""
+    named = {"equal": "that the classes are equally common", "training": "the training mix of classes"}
+    return f"Probabilities assume {named.get(prior, f'these shares of the classes: {prior}')}."

@@ -7,8 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from eigenvote.report.cells import heading
+from eigenvote.report.figures.palette import BLUE, RED, short
 from eigenvote.report.figures.performance import name_rows
-from eigenvote.report.figures.sheet import BLUE, GUIDE, LINE, RED, WIDTH, Sheet, short, widest
+from eigenvote.report.figures.sheet import GUIDE, LINE, WIDTH, Sheet, widest
 
 ROW = LINE + 5
 

@@ -10,17 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
 from eigenvote.networks.voter import EFFECT
-from eigenvote.report.figures.sheet import (
-    BLUE,
-    INK,
-    LINE,
-    RED,
-    Sheet,
-    legend_width,
-    line_style,
-    short,
-    widest,
-)
+from eigenvote.report.figures.palette import BLUE, INK, RED, short
+from eigenvote.report.figures.sheet import LINE, Sheet, legend_width, line_style, widest
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,8 @@ from matplotlib.colors import to_rgba
 
 from eigenvote.modules.linkage import average_linkage
 from eigenvote.report.figures.modules import tree_lines
-from eigenvote.report.figures.sheet import (
-    DIVERGING,
-    GREEN,
-    INK,
-    LINE,
-    WIDTH,
-    Sheet,
-    colour,
-    legend_width,
-    short,
-    widest,
-)
+from eigenvote.report.figures.palette import GREEN, INK, colour, short
+from eigenvote.report.figures.sheet import DIVERGING, LINE, WIDTH, Sheet, legend_width, widest
 
 REACH = 2.5  # standard deviations at the ends of the colour scale
 MOST_TRAITS = 30

@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 
 from eigenvote.report.figures.heatmaps import REACH
-from eigenvote.report.figures.sheet import DIVERGING, GREY, colour, short, widest
+from eigenvote.report.figures.palette import GREY, colour, short
+from eigenvote.report.figures.sheet import DIVERGING, widest
 from eigenvote.report.templating import TEMPLATES
 
 SHADES = 31

@@ -9,20 +9,17 @@ from matplotlib.colors import to_rgba_array
 
 from eigenvote.modules.eigengenes import module_name
 from eigenvote.modules.power import GOOD_FIT
+from eigenvote.report.figures.palette import BLUE, COLOURS, GREY, INK, RED, short
+from eigenvote.report.figures.performance import name_rows
 from eigenvote.report.figures.sheet import (
-    BLUE,
-    COLOURS,
-    GREY,
-    INK,
+    GUIDE,
     LINE,
-    RED,
     WIDTH,
     Legend,
     Sheet,
     legend_width,
     line_style,
     mark_style,
-    short,
     text_width,
     widest,
 )
@@ -82,7 +79,7 @@ def dendrogram(places: np.ndarray, x: np.ndarray, heights: np.ndarray, labels: n
     sheet.text(left - 5, 204, "Module", ha="right")
 
     taken: list[list[tuple[float, float]]] = [[] for _ in range(rows)]
-    for module in range(1, labels.max() + 1):
+    for module in np.unique(labels[labels > 0]):
         inside = np.flatnonzero(ordered == module)
         middle = left + width * (inside[len(inside) // 2] + 0.5) / len(places)
         reach = text_width(module_name(module)) / 2 + 4
@@ -119,6 +116,28 @@ def preservation(table: pd.DataFrame) -> Sheet:
     width = max(min(WIDTH - 70 - room, 40 * len(names)), 200, 11 * len(names))
     sheet = Sheet(width + 70 + room, max(175 + widest(names), 20 + LINE * len(cohorts)))
     sheet.legend(width + 65, 10, draw_preservation(sheet.panel(55, 10, width, 150), table))
+    return sheet
+
+
+def draw_shares(ax: Axes, modules: pd.DataFrame) -> None:
+    """From network_modules.tsv."""
+    y = np.arange(len(modules))
+    ax.hlines(y, 0, 100 * modules["share"].to_numpy(), colors=BLUE, linewidth=8)
+    ax.set(xlim=0, ylim=(len(y) - 0.4, -0.6), yticks=[], xlabel="Share of the contributions (%)")
+    name_rows(ax, y, modules["module"])
+
+
+def shares_and_coherence(modules: pd.DataFrame) -> Sheet:
+    left, height = widest(list(map(short, modules["module"]))) + 16, max(LINE * len(modules), 40)
+    coherence = modules["coherence"].to_numpy(float)
+    measured = not np.isnan(coherence).all()
+    sheet = Sheet(left + 280 + 290 * measured, height + 44)
+    draw_shares(sheet.panel(left, 6, 260, height), modules)
+    if measured:
+        ax = sheet.panel(left + 295, 6, 260, height, x="Coherence of its genes")
+        ax.plot(coherence, np.arange(len(modules)), "o", color=BLUE)
+        ax.axvline(modules["background"].mean(), **GUIDE)
+        ax.set(xlim=(0, 1), ylim=(len(modules) - 0.4, -0.6), yticks=[])
     return sheet
 
 

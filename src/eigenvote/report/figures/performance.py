@@ -8,21 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from eigenvote.report.cells import heading
-from eigenvote.report.figures.sheet import (
-    BLUE,
-    GREY,
-    GUIDE,
-    INK,
-    LINE,
-    RED,
-    WIDTH,
-    Legend,
-    Sheet,
-    legend_width,
-    line_style,
-    short,
-    widest,
-)
+from eigenvote.report.figures.palette import BLUE, GREY, INK, RED, short
+from eigenvote.report.figures.sheet import GUIDE, LINE, WIDTH, Legend, Sheet, legend_width, line_style, widest
 
 MOST_COLOURS = 6  # classifiers in one panel
 OTHERS: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "zorder": 1}

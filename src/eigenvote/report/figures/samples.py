@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from eigenvote.report.figures.sheet import INK, LINE, Legend, Sheet, legend_width, mark_style, short
+from eigenvote.report.figures.palette import INK, short
+from eigenvote.report.figures.sheet import LINE, Legend, Sheet, legend_width, mark_style
 
 SIDE = 205
 MOST_GROUPS = 14

@@ -21,10 +21,8 @@ from matplotlib.font_manager import findfont, get_font
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
 
-# Okabe and Ito's colours, which stay apart under every common colour blindness.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-BLUE, RED, GREEN = COLOURS[:3]
-GREY, INK = "#b4b9bf", "#1c2530"
+from eigenvote.report.figures.palette import INK, colour
+
 MARKS, DASHES = "o^sDv", ("-", "--", "-.", ":")
 DIVERGING = colormaps["RdBu_r"].with_extremes(bad="#cccccc")
 
@@ -60,10 +58,6 @@ def drawing_style() -> Iterator[None]:
 GUIDE: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 0.8}
 
 
-def colour(number: int) -> str:
-    return COLOURS[number % len(COLOURS)]
-
-
 def line_style(number: int) -> dict[str, Any]:
     return {"color": colour(number), "linestyle": DASHES[number % len(DASHES)]}
 
@@ -75,12 +69,6 @@ def mark_style(number: int) -> dict[str, Any]:
         "linestyle": "",
         "markeredgewidth": 0,
     }
-
-
-def short(name: object, most: int = 26) -> str:
-    """A user's name as a label: on one line, and without its middle if it is long."""
-    text = "".join(letter if letter.isprintable() else " " for letter in str(name))
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
 
 
 def text_width(text: str) -> float:

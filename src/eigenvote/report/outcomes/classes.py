@@ -13,9 +13,20 @@ from eigenvote.report.run import Run
 from eigenvote.report.sections.classifiers import classifiers_section
 from eigenvote.report.sections.first_screen import trained_on
 from eigenvote.report.sections.methods import comparator_sentences
-from eigenvote.report.sections.networks import network_sentences, networks_section, parentless
+from eigenvote.report.sections.networks import network_sentences, networks_section
 from eigenvote.report.sections.predictions import predictions_section
-from eigenvote.report.statements import Answer, Concern, Gap, Stat, Summary, Verdict, beyond_chance, lead_stat
+from eigenvote.report.sections.voters import parentless
+from eigenvote.report.statements import (
+    Answer,
+    Concern,
+    Gap,
+    Stat,
+    Summary,
+    Verdict,
+    beyond_chance,
+    lead_stat,
+    prior_sentence,
+)
 from eigenvote.settings.schema import BASELINE, NETWORK, TRAIN
 
 WIDE_INTERVAL = 0.2  # of accuracy
@@ -26,15 +37,19 @@ NONE = "\N{EN DASH}"
 def summary(run: Run) -> Summary:
     main = run.model.main
     positive = f" The positive class is {run.class_names[1]}." if len(run.class_names) == 2 else ""
-    note = (
+    notes = [
         "Ranges are 95% confidence intervals. AUC is 0.5 for guessing and 1 for a perfect ranking. Balanced "
-        "accuracy counts each class alike. The baseline, gene_score, is a plain sum of the 50 best genes."
-    )
+        "accuracy counts each class alike."
+    ]
+    if BASELINE in run.model.classifiers:
+        notes.append("The baseline, gene_score, is a plain sum of the 50 best genes.")
+    if prior := run.scores[TRAIN].predictions[main].prior:
+        notes.append(prior_sentence(prior))
     return Summary(
         trained_on(run) + positive,
         f"Does {'the Bayesian network' if main == NETWORK else main} work on samples it has not seen?",
         [_verdict(run, cohort) for cohort in run.unseen],
-        note if BASELINE in run.model.classifiers else note.rpartition(" The baseline")[0],
+        " ".join(notes),
     )
 
 

@@ -84,7 +84,7 @@ def _metrics(run: Run) -> Iterator[Block]:
 
 def _curves(run: Run) -> Iterator[Block]:
     main, two = run.model.main, len(run.class_names) == 2
-    fitted = list(dict.fromkeys([main, BASELINE, *run.model.classifiers]))
+    fitted = list(dict.fromkeys([main, BASELINE, "markers", *run.model.classifiers]))
     calls = run.tables["predictions"].sort_values(
         "classifier", key=pd.Index(fitted).get_indexer, kind="stable"
     )

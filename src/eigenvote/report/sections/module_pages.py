@@ -15,6 +15,7 @@ from eigenvote.report.run import Run
 
 PERCENTILES = {"5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95}
 SETS_A_PAGE = 5
+WORTH_FIGURES = 0.03  # of the contributions, for a small module
 
 
 def module_anchors(run: Run) -> dict[str, str]:
@@ -39,22 +40,24 @@ def module_pages(run: Run) -> Iterator[Block]:
     }
 
     for column, (name, facts) in enumerate(run.overview.to_dict("index").items()):
-        blocks: list[Block] = [
-            Paragraph(_describe(run, name, facts, preserved)),
-            Figure(
-                f"{anchors[name]}-classes",
-                f"{name} by {run.outcome.grouping}",
-                "Boxes span the middle half of the samples, and whiskers 5% to 95%. Look for the same "
-                "order in every cohort. The gap in training is optimistic.",
-                partial(box_plots, groups, percentiles[:, :, column]),
-                pd.DataFrame(described | dict(zip(PERCENTILES, percentiles[:, :, column].T, strict=True))),
-            ),
-        ]
-        if name in hubs:
-            blocks.append(_genes(run, name, anchors[name], hubs[name][["gene", "kme"]], "Hub genes"))
-        if name in gene_sets:
-            note = "The best, whether or not they are significant. enrichment.tsv names the shared genes."
-            blocks.append(Table(f"Gene sets of {name}", gene_sets[name], note))
+        blocks: list[Block] = [Paragraph(_describe(run, name, facts, preserved))]
+        if name not in run.small_modules or run.drivers.get(name, 0) >= WORTH_FIGURES:
+            spread = pd.DataFrame(
+                described | dict(zip(PERCENTILES, percentiles[:, :, column].T, strict=True))
+            )
+            caption = (
+                "Boxes span the middle half of the samples, and whiskers 5% to 95%. Look for the same order "
+                "in every cohort. The gap in training is optimistic."
+            )
+            draw = partial(box_plots, groups, percentiles[:, :, column])
+            blocks.append(
+                Figure(f"{anchors[name]}-classes", f"{name} by {run.outcome.grouping}", caption, draw, spread)
+            )
+            if name in hubs:
+                blocks.append(_genes(run, name, anchors[name], hubs[name][["gene", "kme"]], "Hub genes"))
+            if name in gene_sets:
+                note = "The best, whether or not they are significant. enrichment.tsv names the shared genes."
+                blocks.append(Table(f"Gene sets of {name}", gene_sets[name], note))
         if name in members and run.has_genes:
             genes = members[name].sort_values("kme", key=abs, ascending=False)["gene"].tolist()
             blocks.append(Genes(f"All {counted(len(genes), 'gene')}, the most central first", name, genes))
@@ -94,6 +97,10 @@ def _describe(run: Run, name: str, facts: dict, preserved: dict[tuple[str, str],
         for cohort in run.tests:
             score = f" (Zsummary {preserved[name, cohort]:.1f})" if (name, cohort) in preserved else ""
             sentences.append(f"{cohort} has {run.scores[cohort].coverage[name]:.0%} of the genes{score}.")
+    if name in run.drivers:
+        sentences.append(f"It carries {run.drivers[name]:.1%} of the network's contributions.")
+    if name in run.small_modules:
+        sentences.append("It is a small module of genes that tell the outcome, and not one of WGCNA's.")
     return " ".join(sentences)
 
 

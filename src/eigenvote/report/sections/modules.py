@@ -28,6 +28,7 @@ def modules_section(run: Run) -> Iterator[Block]:
     overview = run.overview.dropna(axis=1, how="all")
     if not run.drivers.empty:
         overview.insert(0, "share_of_evidence", run.drivers.reindex(overview.index, fill_value=0))
+        overview = overview.sort_values("share_of_evidence", ascending=False, kind="stable")
     test = f" The p-values are from {run.outcome.association_test}. {OPTIMISTIC}"
     note = "Each name opens the module's page." + test * ("adjusted_pvalue" in overview)
     yield Table("The modules", overview.reset_index(), note)
@@ -82,7 +83,9 @@ def _detection(run: Run, modules: Modules) -> Iterator[Block]:
             modules.power_fits,
         )
     places, x, heights = draw.tree_lines(modules.linkage, hang=0.03 * np.ptp(modules.linkage[:, 2]))
-    labels = modules.labels[modules.clustered]
+    assert run.fitted.labels is not None
+    labels = run.fitted.labels[modules.labels.index][modules.clustered]
+    labels = labels.mask(labels.map(module_name).isin(run.small_modules), 0)
     leaves = {"position": places + 1, "gene": labels.index, "module": labels.map(module_name).to_numpy()}
     yield Figure(
         "dendrogram",
@@ -90,7 +93,9 @@ def _detection(run: Run, modules: Modules) -> Iterator[Block]:
         "Each leaf is a gene, and deep branches are groups of tightly linked genes. The strip shows each "
         "gene's module; pale grey is unassigned (ME0 in the table). Colours repeat after seven modules, "
         f"and a name is left out where it has no room. Of {counted(len(labels), 'gene')}, "
-        f"{(labels == 0).sum():,} joined no module.",
+        f"{(labels == 0).sum():,} joined no module of this tree."
+        + " The network formed small modules of those among them that tell the outcome."
+        * bool(run.small_modules),
         partial(draw.dendrogram, places, x, heights, labels.to_numpy()),
         pd.DataFrame(leaves).sort_values("position"),
     )
