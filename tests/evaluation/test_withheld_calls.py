@@ -26,7 +26,7 @@ def test_a_withheld_sample_has_no_call_and_no_part_in_the_metrics():
     assert row["withheld"] == "constant"
     found = metrics_table(cohorts).iloc[0]
     assert found[["n", "withheld", "accuracy", "auc"]].tolist() == [6, 1, 1, 1]
-    assert cohorts["new"].warnings() == ["No call for 1 of 6 samples (constant): u."]
+    assert cohorts["new"].warnings() == [f"No call for 1 of 6 samples (constant): u. {Cause.CONSTANT.advice}"]
 
 
 @pytest.mark.parametrize(("cause", "auc"), [(Cause.OTHER_TISSUE, np.nan), (Cause.ONE_CLASS, 6 / 9)])

@@ -3,7 +3,7 @@
 TABLES = """
     metrics repeats class_metrics confusion comparisons predictions voters voters_on_tests
     modules eigengenes eigengene_weights coverage signature
-    network_modules node_weights contributions module_effects
+    network_modules node_weights contributions module_effects operating_points
 """.split()
 UNSEEN = {
     "train": TRAINING,

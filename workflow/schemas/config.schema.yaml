@@ -97,6 +97,15 @@ properties:
             minProperties: 1
             additionalProperties: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
 
+  calls:
+    type: object
+    additionalProperties: false
+    description: Where the network's probabilities turn into calls. By default the most probable class is called.
+    properties:
+      sensitivity: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+      specificity: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+      min_probability: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+
   validation:
     type: object
     additionalProperties: false

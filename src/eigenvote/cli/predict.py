@@ -53,6 +53,7 @@ def predict(
     from eigenvote.model.calls import prediction_rows
     from eigenvote.model.model_file import open_model
     from eigenvote.model.scoring import score
+    from eigenvote.settings.schema import NETWORK
     from eigenvote.settings.study import DEFAULTS
 
     if reference and same_platform:
@@ -85,6 +86,8 @@ def predict(
 
     if adaptation.batch and (mix := adaptation.batch.mix_text(fitted.features.class_names)):
         typer.echo(f"The calls assume that the reference holds every class. It is taken as {mix}.", err=True)
+    if fitted.operating_point and fitted.main == NETWORK:
+        typer.echo(fitted.operating_point.describe(fitted.features.class_names), err=True)
     for warning in scores.warnings():
         typer.echo(f"Warning: {warning}", err=True)
     table = prediction_rows(scores, fitted.main, fitted.features.class_names)

@@ -9,6 +9,7 @@ from eigenvote.classifiers.interface import Prediction
 from eigenvote.classifiers.module_network import ModuleNetwork
 from eigenvote.evaluation.metrics import METRICS, class_intervals, confusion, flatten, measure
 from eigenvote.evaluation.network_tables import network_tables, refit_rows
+from eigenvote.evaluation.operating_points import operating_points_table
 from eigenvote.evaluation.paired import compare_all
 from eigenvote.genes.choice import Training
 from eigenvote.model.calls import prediction_rows
@@ -212,6 +213,7 @@ def run_tables(
         "eigengenes": eigengenes_table(cohorts),
         "eigengene_weights": model.features.eigengenes.members,
         "coverage": coverage_table(cohorts),
+        "operating_points": operating_points_table(model, fitted),
         "signature": signature_table(model),
     } | network_tables(model, fitted, cohorts)
 

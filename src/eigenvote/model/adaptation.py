@@ -12,6 +12,7 @@ from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.io.identifiers import among
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Adaptation, Basis
+from eigenvote.model.withholding import examine_batch
 
 
 class Adapt(StrEnum):
@@ -68,10 +69,11 @@ def adapt(
             )
         if batch is not cohort:
             values = gene_values(model, batch, least_overlap=limits["min_gene_overlap"])
-        return Adaptation(
-            Basis.REFERENCE,
-            batch=projection.fit_batch(values, absolute=batch.absolute, network=model.network),
-        )
+        findings, sound = examine_batch(model, batch, values)
+        # Junk would move every other sample's call.
+        values = values[sound] if sound.sum() >= fewest else values
+        learned = projection.fit_batch(values, absolute=batch.absolute, network=model.network)
+        return Adaptation(Basis.REFERENCE, batch=learned, findings=findings)
     if obstacle:
         raise NeedsReferenceError(obstacle.value)
     return _from_training(

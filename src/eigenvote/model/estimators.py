@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
+from eigenvote.classifiers.interface import NO_CALL
 from eigenvote.model.estimator_base import StudyEstimator
 from eigenvote.settings.schema import NETWORK
 from eigenvote.settings.study import DEFAULTS, ModuleSettings, Word
@@ -25,10 +26,13 @@ class _Classifier(ClassifierMixin, StudyEstimator):
         Returns
         -------
         ndarray of shape (samples,)
-            Members of ``classes_``.
+            Members of ``classes_``. A sample that the model cannot judge gets ``""`` where they are text,
+            and otherwise -1 or the next lower number that is no class. A warning gives the cause.
         """
-        calls = self._score(X).predictions[self.model_.main].calls
-        return self.classes_[calls]
+        calls, classes = self._score(X).predictions[self.model_.main].calls, self.classes_
+        if (calls == NO_CALL).any():
+            classes = np.append(classes, "" if isinstance(classes[0], str) else min(int(classes[0]), 0) - 1)
+        return classes[calls]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Give each class's probability.
@@ -41,9 +45,11 @@ class _Classifier(ClassifierMixin, StudyEstimator):
         Returns
         -------
         ndarray of shape (samples, classes)
-            In the order of ``classes_``.
+            In the order of ``classes_``. They are all equal for a sample that gets no call.
         """
-        return self._score(X).predictions[self.model_.main].probabilities
+        prediction = self._score(X).predictions[self.model_.main]
+        withheld = (prediction.calls == NO_CALL)[:, None]
+        return np.where(withheld, 1 / len(self.classes_), prediction.probabilities)
 
 
 def module_settings(estimator: StudyEstimator) -> dict[str, Any]:

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.interface import Classifier, Examples
+from eigenvote.classifiers.interface import Classifier, Examples, Prediction
+from eigenvote.classifiers.module_network import ModuleNetwork
+from eigenvote.classifiers.operating_point import fit_operating_point
 from eigenvote.classifiers.registry import fit_comparator
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.labels import class_code
@@ -20,7 +23,9 @@ from eigenvote.model.model import Features, Model
 from eigenvote.model.protocols import PROTOCOLS
 from eigenvote.model.splits import labelled, patient_codes
 from eigenvote.model.targets import gene_test
+from eigenvote.model.withholding import training_domain
 from eigenvote.modules.result import Modules
+from eigenvote.platforms.domain import Domain
 from eigenvote.settings.schema import NETWORK
 from eigenvote.settings.study import Study
 
@@ -108,15 +113,23 @@ def fit_features(
     modules = fit_modules(training, study, threads=threads)
     labels = None if training.holds_eigengenes else modules.labels if modules else pd.Series(0, training.kept)
     folds = PROTOCOLS[study.protocol].inner_folds(training, study)
-    return replace(project(training, labels, folds, study), modules=modules, selection_too_small=too_small)
+    domain = training_domain(training) if PROTOCOLS[study.protocol].withholds else None
+    fitted = project(training, labels, folds, study, domain)
+    return replace(fitted, modules=modules, selection_too_small=too_small)
 
 
 def project(
-    training: Training, labels: pd.Series | None, folds: Iterable[InnerFold], study: Study
+    training: Training,
+    labels: pd.Series | None,
+    folds: Iterable[InnerFold],
+    study: Study,
+    domain: Domain | None = None,
 ) -> FeatureFit:
     """The protocol's features for modules that are already known."""
     projection, examples, labels = PROTOCOLS[study.protocol].fit_projection(training, labels, folds)
-    return FeatureFit(Features(training.class_names, training.platforms, projection), examples, labels)
+    return FeatureFit(
+        Features(training.class_names, training.platforms, projection, domain), examples, labels
+    )
 
 
 def fit_network(fitted: FeatureFit, study: Study, *, threads: int | None = None) -> dict[str, Classifier]:
@@ -137,7 +150,19 @@ def fit_comparators(fitted: FeatureFit, study: Study) -> dict[str, Classifier]:
 def assemble(fitted: FeatureFit, classifiers: dict[str, Classifier], study: Study) -> Model:
     provenance = {key: getattr(study, key) for key in ("name", "protocol", "seed", "classifiers")}
     main = NETWORK if NETWORK in study.classifiers else study.classifiers[0]
-    return Model(fitted.features, classifiers, main, provenance=provenance)
+    model = Model(fitted.features, classifiers, main, provenance=provenance)
+    if study.calls and (held_out := held_out_calls(model, fitted)):
+        return replace(model, operating_point=fit_operating_point(study.calls, *held_out))
+    return model
+
+
+def held_out_calls(model: Model, fitted: FeatureFit) -> tuple[Prediction, np.ndarray] | None:
+    """The network's predictions of training samples that its refits did not see, and their classes."""
+    held_out = fitted.examples.held_out
+    if held_out is None or not isinstance(model.network, ModuleNetwork):
+        return None
+    scored = held_out.folds >= 0
+    return model.network.calibration.predict(held_out.scores[scored]), fitted.examples.classes[scored]
 
 
 def require_a_module(fitted: FeatureFit, study: Study) -> None:

@@ -7,12 +7,14 @@ from typing import Any, Self, cast
 import pandas as pd
 
 from eigenvote.classifiers.interface import Classifier, Network
+from eigenvote.classifiers.operating_point import OperatingPoint
 from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.cohorts.gene_ids import GeneDictionary
 from eigenvote.errors import InputError, suggestion
 from eigenvote.genes.choice import TrainingPlatform
 from eigenvote.model.projection import Projection
 from eigenvote.modules.eigengenes import Eigengenes
+from eigenvote.platforms.domain import Domain
 from eigenvote.records import saved_as
 from eigenvote.settings.schema import NETWORK
 
@@ -26,6 +28,8 @@ class Features:
     """With two classes, the positive one is last."""
     platforms: tuple[TrainingPlatform, ...]
     projection: Projection
+    domain: Domain | None = None
+    """Which samples it can judge. The paper's protocol and format 1 models call them all."""
 
     @cached_property
     def probes(self) -> pd.Series:
@@ -47,6 +51,8 @@ class Model:
     """The classifier that speaks for the model."""
     dictionary: GeneDictionary | None = None
     provenance: dict[str, Any] = field(default_factory=dict)
+    operating_point: OperatingPoint | None = None
+    """The network's, where the study sets `calls`."""
 
     @property
     def network(self) -> Network | None:

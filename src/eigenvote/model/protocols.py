@@ -19,6 +19,8 @@ class Protocol:
     """Whether, of two classes, modules are found in the positive one by default."""
     needs_a_module: bool
     """Whether a training cohort in which WGCNA finds none is refused."""
+    withholds: bool
+    """Whether junk and other tissues get no call."""
     inner_folds: Callable[[Training, Study], Iterable[InnerFold]]
     """Those that calibrate the network."""
     fit_projection: Callable[
@@ -33,6 +35,7 @@ PROTOCOLS = {
     "robust": Protocol(
         modules_in_positive_class=False,
         needs_a_module=False,
+        withholds=True,
         inner_folds=inner_folds,
         fit_projection=robust.fit_projection,
         fit_network=robust.fit_network,
@@ -40,6 +43,7 @@ PROTOCOLS = {
     "paper": Protocol(
         modules_in_positive_class=True,
         needs_a_module=True,
+        withholds=False,
         inner_folds=lambda training, study: (),
         fit_projection=paper.fit_projection,
         fit_network=paper.fit_network,

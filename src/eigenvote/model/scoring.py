@@ -15,9 +15,11 @@ from eigenvote.model.adaptation import gene_values
 from eigenvote.model.explanation import name_drivers
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Adaptation, Explanation
-from eigenvote.platforms.causes import STILL_RANKED
+from eigenvote.model.withholding import judge_samples
+from eigenvote.platforms.causes import STILL_RANKED, Cause
+from eigenvote.settings.schema import NETWORK
 
-WITHHELD = "No call for {} of {} samples ({}): {}."
+WITHHELD = "No call for {} of {} samples ({}): {}. {}"
 UNUSUAL = "Unlike anything in training, so not to be trusted: {}."
 ONE_CLASS = (
     "The reference batch may hold one class only, or lack one: it is too small, too lopsided or too alike to "
@@ -34,7 +36,10 @@ class Scores:
     """Class codes; -1 for a sample without a label. They are only passed through, for the evaluation."""
     predictions: dict[str, Prediction]
     details: pd.DataFrame
-    """By sample: withheld (a Cause, or ""), coverage, unusual, one_class_batch, training_copy, drivers."""
+    """By sample: withheld (a Cause, or ""), coverage, unusual, one_class_batch, training_copy, drivers.
+
+    Where the model withholds, also the likeliest `tissue` and the z-score `pattern`, which junk lacks.
+    """
     blind: pd.DataFrame
     """Samples x classifiers: true where the sample has none of the genes that the classifier reads."""
     eigengenes: pd.DataFrame
@@ -66,7 +71,7 @@ class Scores:
         unusual = causes.index[self.details["unusual"] & called]
         return [
             *(
-                WITHHELD.format(len(part), len(causes), cause, listing(part.index))
+                WITHHELD.format(len(part), len(causes), cause, listing(part.index), Cause(cause).advice)
                 for cause, part in causes[~called].groupby(causes[~called].to_numpy())
             ),
             *[UNUSUAL.format(listing(unusual))] * bool(len(unusual)),
@@ -104,24 +109,22 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
     values = gene_values(model, cohort, adaptation.platform)
     profiles = projection.profiles(values, adaptation)
     measured = profiles.genes.notna()
-    details = pd.DataFrame(
-        {
-            "withheld": str((adaptation.batch and adaptation.batch.withheld) or ""),
-            "coverage": measured.mean(axis=1),
-            "unusual": projection.unusual(values, profiles, adaptation) | ~measured.any(axis=1),
-            "one_class_batch": bool(adaptation.batch and adaptation.batch.may_be_one_class),
-            "training_copy": False,
-        }
+    details = judge_samples(model, cohort, values, adaptation).assign(
+        coverage=measured.mean(axis=1),
+        unusual=projection.unusual(values, profiles, adaptation) | ~measured.any(axis=1),
+        one_class_batch=bool(adaptation.batch and adaptation.batch.may_be_one_class),
+        training_copy=False,
     )
     withheld = (details["withheld"] != "").to_numpy()
+    predictions = {name: each.predict(profiles) for name, each in model.classifiers.items()}
+    if model.operating_point:
+        predictions[NETWORK] = model.operating_point.apply(predictions[NETWORK])
     explanation = None if network is None else projection.explain(network, profiles)
     if explanation is not None:
         details["drivers"] = name_drivers(explanation, class_names)
     return Scores(
         truth=pd.Index(class_names).get_indexer(respelt(cohort, class_names).labels),
-        predictions={
-            name: each.predict(profiles).withholding(withheld) for name, each in model.classifiers.items()
-        },
+        predictions={name: each.withholding(withheld) for name, each in predictions.items()},
         details=details,
         blind=pd.DataFrame(
             {

@@ -235,6 +235,13 @@ def _conflicts(study: dict[str, Any]) -> Iterator[str]:
         yield "selection.filter: there is no network to select on. Give `interactions`."
     if study["protocol"] == "paper" and study["networks"].get("prior", "training") != "training":
         yield "networks.prior: the paper's networks keep the training frequencies. Remove it."
+    if "calls" in study:
+        if len(study["calls"]) != 1:
+            yield "calls: give one of `sensitivity`, `specificity` and `min_probability`."
+        if study["protocol"] == "paper" or study["outcome"] != "classes":
+            yield "calls: this needs `protocol: robust` and `outcome: classes`. Remove it."
+        if NETWORK not in study.get("classifiers", [NETWORK]):
+            yield "calls: this sets the network's calls. Add bayesian_network to `classifiers`."
     if "panel" in study and NETWORK not in study.get("classifiers", [NETWORK]):
         yield "panel: a panel is cut from the network. Add bayesian_network to `classifiers`."
     if _holds_eigengenes(study):

@@ -54,6 +54,15 @@ class NetworkSettings:
 
 
 @dataclass(frozen=True)
+class CallSettings:
+    """Exactly one is set."""
+
+    sensitivity: float | None = None
+    specificity: float | None = None
+    min_probability: float | None = None
+
+
+@dataclass(frozen=True)
 class Validation:
     folds: int
     repeats: int
@@ -104,6 +113,7 @@ class Study:
     genes: GeneSettings
     modules: ModuleSettings
     networks: NetworkSettings
+    calls: CallSettings | None
     validation: Validation
     classifiers: list[str]
     tnc: TncSettings

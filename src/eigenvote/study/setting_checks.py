@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from eigenvote.classifiers.operating_point import calls_problems
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.fields import FEWEST_SAMPLES, read_trait
 from eigenvote.cohorts.gene_ids import GeneDictionary
@@ -95,6 +96,8 @@ def _class_size(cohorts: Sequence[Cohort], name: str) -> int:
 def _class_settings(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Iterator[str]:
     if study.positive is not None:
         class_code(study.positive, class_names, setting="positive")
+    if study.calls:
+        yield from calls_problems(study.calls, {name: _class_size(cohorts, name) for name in class_names})
     if subtypes := study.subtypes:
         size = _class_size(
             cohorts, class_names[class_code(subtypes.within, class_names, setting="subtypes.class")]
