@@ -160,6 +160,7 @@ if STUDY["interactions"]:
 
 CHECKED_SETTINGS = """
     protocol seed positive train tests gene_ids remove genes modules selection validation subtypes traits limits
+    calls
 """.split()
 
 
