@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import pandas as pd
+lazy import pandas as pd
 
 from eigenvote.cli.job import job
 from eigenvote.cli.work_files import load, load_split, save

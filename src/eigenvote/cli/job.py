@@ -8,18 +8,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
+from eigenvote.cli.start_up import prepare_process
 from eigenvote.errors import InputError, system_message
 from eigenvote.settings.study import Study
 from eigenvote.study import results_folder
 
 log = logging.getLogger("eigenvote")
 
+# A script imports this file before the rest of the library.
+if hasattr(sys.modules["__main__"], "snakemake"):
+    prepare_process()
+
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[Study]:
     """Yield the settings that the rule declares. Log to its file; bad input gives no traceback."""
-    from threadpoolctl import threadpool_limits
-
     log_file = Path(snakemake.log[0])
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)

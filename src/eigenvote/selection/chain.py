@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenvote.selection.evidence import Scores
-from eigenvote.selection.gibbs import Sampler
 from eigenvote.selection.graph import Graph
 from eigenvote.selection.mixtures import BaseMeasure, dirichlet_step, first_atoms
 from eigenvote.selection.prior import Prior, improve_prior, mean_prior
+lazy from eigenvote.selection.gibbs import Sampler
 
 ROUND_SWEEPS = 10
 SWEEPS_PER_DENSITY_DRAW = 2
