@@ -19,12 +19,14 @@ from matplotlib.lines import Line2D
 
 from eigenvote.errors import InputError, suggestion
 from eigenvote.evaluation.curves import curve_table
+from eigenvote.evaluation.pooling import forest_table, left_out_rows, pool
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
 from eigenvote.evaluation.traits import welch_pvalues
 from eigenvote.modules.eigengenes import module_name
 from eigenvote.modules.enrichment import adjust_pvalues
 from eigenvote.report.figures import graphs, heatmaps
-from eigenvote.report.figures.modules import draw_preservation
+from eigenvote.report.figures.forests import draw_forest
+from eigenvote.report.figures.modules import draw_preservation, draw_shares
 from eigenvote.report.figures.performance import MOST_COLOURS, draw_curve, draw_intervals
 from eigenvote.report.figures.samples import draw_samples
 from eigenvote.report.figures.sheet import Legend
@@ -33,12 +35,14 @@ __all__ = [
     "calibration",
     "confusion",
     "eigengenes",
+    "forest",
     "network",
     "performance",
     "precision_recall",
     "preservation",
     "roc",
     "samples",
+    "shares",
     "traits",
 ]
 
@@ -151,9 +155,74 @@ def performance(metrics: Any, measure: str = "auc", *, ax: Axes | None = None) -
     'AUC'
     """
     table = _unseen(_table(metrics, "metrics"))
-    _check(measure, [name.removesuffix("_low") for name in table if name.endswith("_low")], "measure")
+    _check(measure, _measures(table), "measure")
     ax = ax or _new_axes(5.5, 1 + 0.2 * (len(table) + table["cohort"].nunique()))
     draw_intervals(ax, table, measure, table["classifier"].iloc[0])
+    return _finished(ax)
+
+
+@_names_as_text
+def forest(
+    metrics: Any, measure: str = "auc", classifier: str | None = None, *, ax: Axes | None = None
+) -> Figure:
+    """Each training cohort's result when it was left out, with the pooled estimate and its heterogeneity.
+
+    Parameters
+    ----------
+    metrics : DataFrame or Results
+        The table metrics.tsv of a study with several training cohorts.
+    measure : str
+        As for `performance`.
+    classifier : str, optional
+        By default the first.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"classifier": "logistic", "cohort": ["left_out_a", "left_out_b"], "n": 50})
+    >>> forest(rows.assign(auc=0.8, auc_low=0.7, auc_high=0.87)).axes[0].get_xlabel()
+    'AUC (I² = 0%)'
+    """
+    table = _rows(_table(metrics, "metrics"), "classifier", classifier)
+    _check(measure, _measures(table), "measure")
+    if len(rows := left_out_rows(table, table["classifier"].iloc[0], measure)) < 2:
+        raise InputError("A forest plot needs a study with two or more training cohorts.")
+    pooled, ax = pool(rows, measure), ax or _new_axes(6.5, 1.2 + 0.3 * len(rows))
+    draw_forest(ax, forest_table(rows, measure, pooled), measure, pooled.heterogeneity)
+    return _finished(ax)
+
+
+@_names_as_text
+def shares(network_modules: Any, count: int = 20, *, ax: Axes | None = None) -> Figure:
+    """Each module's share of the contributions that add up to the network's score.
+
+    Parameters
+    ----------
+    network_modules : DataFrame or Results
+        The table network_modules.tsv, which the robust protocol writes.
+    count : int
+        How many modules to draw, the largest share first.
+    ax : Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> figure = shares(pd.DataFrame({"module": ["ME2", "ME1"], "share": [0.3, 0.7]}))
+    >>> [text.get_text() for text in figure.axes[0].texts]
+    ['ME1', 'ME2']
+    """
+    table = _table(network_modules, "network_modules").nlargest(count, "share")
+    ax = ax or _new_axes(4.5, 1 + 0.2 * len(table))
+    draw_shares(ax, table)
     return _finished(ax)
 
 
@@ -263,7 +332,7 @@ def traits(traits: Any, *, ax: Axes | None = None) -> Figure:
     Parameters
     ----------
     traits : DataFrame or Results
-        The table traits.tsv. The 30 strongest fields are drawn, with a dot where the adjusted p is under 0.05.
+        The table traits.tsv. The 30 strongest fields are drawn; a dot marks an adjusted p under 0.05.
     ax : Axes, optional
         Where to draw. By default a new figure.
 
@@ -360,6 +429,10 @@ def _rows(table: pd.DataFrame, column: str, value: str | None) -> pd.DataFrame:
     value = value or table[column].iloc[0]
     _check(value, list(table[column].unique()), column)
     return table[table[column] == value]
+
+
+def _measures(metrics: pd.DataFrame) -> list[str]:
+    return [name.removesuffix("_low") for name in metrics if name.endswith("_low")]
 
 
 def _check(value: str, choices: list[str], noun: str) -> None:

@@ -91,8 +91,11 @@ class Chromium:
 
     def download(self, selector):
         self.run(f"document.querySelector({json.dumps(selector)}).click()")
-        done = self.wait(lambda event: event.get("params", {}).get("state") == "completed")
-        return (self.downloads / done["params"]["guid"]).read_bytes()
+        guid = self.wait(lambda event: event.get("method") == "Browser.downloadWillBegin")["params"]["guid"]
+        self.wait(
+            lambda event: {"guid": guid, "state": "completed"}.items() <= event.get("params", {}).items()
+        )
+        return (self.downloads / guid).read_bytes()
 
     def pdf(self):
         return b64decode(self.call("Page.printToPDF", preferCSSPageSize=True)["data"])

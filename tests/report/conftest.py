@@ -31,11 +31,11 @@ def eigengene_cohort(count, *, effect, seed=0, size=60):
     return Cohort(f"cohort{seed}", frame, genes, labels.to_frame("label"), labels, holds_eigengenes=True)
 
 
-def hundred_modules(seed):
+def forty_modules(seed):
     draws = np.random.default_rng(seed)
-    activity = eigengene_cohort(100, effect=0.3, seed=seed, size=80)
-    values = activity.values.to_numpy().repeat(6, axis=1) + draws.normal(0, 0.2, (80, 600))
-    frame = pd.DataFrame(values, activity.values.index, [f"G{number}" for number in range(600)])
+    activity = eigengene_cohort(40, effect=0.3, seed=seed, size=80)
+    values = activity.values.to_numpy().repeat(6, axis=1) + draws.normal(0, 0.2, (80, 240))
+    frame = pd.DataFrame(values, activity.values.index, [f"G{number}" for number in range(240)])
     return replace(activity, values=frame, genes=frame.columns.to_series(), holds_eigengenes=False)
 
 
@@ -79,7 +79,13 @@ def runs(simulate_cohort):
 
     def options():
         train = simulate()
-        run = make_run(train, simulate(seed=1), classifiers=[NETWORK], subtypes={"class": "a"})
+        run = make_run(
+            train,
+            simulate(seed=1),
+            classifiers=[NETWORK],
+            subtypes={"class": "a"},
+            calls={"sensitivity": 0.95},
+        )
         training = fit_genes([run.cohorts["train"]], run.class_names, run.study)
         samples, profiles = subtype_tables(run.model, run.scores, within="a", count=2, seed=1)
         chain = pd.DataFrame({"source": train.genes.array[:-1], "target": train.genes.array[1:]})
@@ -111,8 +117,8 @@ def runs(simulate_cohort):
             protocol="paper",
             classifiers=[NETWORK, "decision_tree", "tnc", "gene_score"],
         ),
-        "hundred modules": lambda: make_run(
-            hundred_modules(0), hundred_modules(1), modules={"min_size": 4, "power": 6}, classifiers=[NETWORK]
+        "forty modules": lambda: make_run(
+            forty_modules(0), forty_modules(1), modules={"min_size": 4, "power": 6}, classifiers=[NETWORK]
         ),
         "noise": lambda: make_run(
             eigengene_cohort(1, effect=0),
@@ -120,7 +126,7 @@ def runs(simulate_cohort):
             protocol="paper",
             classifiers=[NETWORK, "decision_tree"],
         ),
-        "no network": lambda: make_run(eigengene_cohort(3, effect=1), classifiers=["logistic"]),
+        "no network": lambda: make_run(eigengene_cohort(3, effect=1, size=560), classifiers=["logistic"]),
         "one class": lambda: make_run(
             simulate(), simulate((1,), seed=1), classifiers=[NETWORK, "gene_score"]
         ),

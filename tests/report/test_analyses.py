@@ -16,7 +16,7 @@ from eigenvote.evaluation.sample_quality import sample_quality
 def test_hubs_and_variance_explained_follow_from_correlations(runs):
     run = runs("full")
     for module, hubs in run.tables["hubs"].groupby("module"):
-        genes = run.examples.profiles.genes.loc[:, run.modules.labels == module]
+        genes = run.examples.profiles.genes.loc[:, run.fitted.labels == module]
         kme = genes.corrwith(run.eigengenes["train"][f"ME{module}"])
         assert hubs["gene"].tolist() == kme.abs().nlargest(20).index.tolist()
         np.testing.assert_allclose(hubs["kme"], kme[hubs["gene"]])
@@ -72,9 +72,9 @@ def test_exports_load_in_networkx_and_pgmpy(runs, tmp_path):
     assert set(discrete.edges) == set(graph.edges)
 
 
-def test_gaussian_voters_have_no_bif(runs, tmp_path):
+def test_a_module_network_has_no_bif(runs, tmp_path):
     export_networks(runs("full").model, None, tmp_path)
-    assert {file.suffix for file in tmp_path.iterdir()} == {".graphml"}
+    assert {file.suffix for file in tmp_path.iterdir()} == {".graphml", ".json"}
     genes = set(networkx.read_graphml(tmp_path / "tnc.graphml"))
     assert genes >= set(runs("full").model.classifiers["tnc"].signature)
 

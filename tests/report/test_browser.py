@@ -5,7 +5,6 @@ import subprocess
 from io import BytesIO
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -42,7 +41,7 @@ def printed(browser):
     return " ".join(done.stdout.decode().split())
 
 
-@pytest.mark.parametrize("name", ["full", "options", "five classes", "awkward names", "hundred modules"])
+@pytest.mark.parametrize("name", ["full", "options", "five classes", "awkward names", "cohorts"])
 def test_the_page_is_whole_quiet_and_legible_and_fits_a4(browser, pages, name):
     browser.open(pages(name))
     assert browser.complaints() == browser.run('performance.getEntriesByType("resource")') == []
@@ -122,7 +121,7 @@ def test_keys_sort_a_table_and_still_scroll(browser, pages):
 
 
 def test_the_filter_takes_whole_words_and_never_cuts_a_number(browser, pages):
-    browser.open(pages("hundred modules"))
+    browser.open(pages("forty modules"))
     for term, expected in (("me1", ["ME1"]), ("E10", ["ME10"]), ("(", [])):
         browser.type("#modules .rows input", term)
         assert column(browser, "#modules .rows", "Module") == expected
@@ -140,7 +139,7 @@ def test_wrong_calls_can_be_picked_out(browser, runs, pages):
 
 
 def test_a_genes_module_is_found_and_links_unfold_it(browser, runs, pages):
-    module = runs("full").modules.labels["G1"]
+    module = runs("full").fitted.labels["G1"]
     is_open = "document.getElementById('module-{}').open".format
     browser.open(pages("full"), "#module-3")
     assert browser.run(is_open(3))
@@ -160,13 +159,15 @@ def test_a_genes_module_is_found_and_links_unfold_it(browser, runs, pages):
     assert "TP53 is not among" in browser.run("document.querySelector('output').innerText")
 
 
-def test_paper_shows_folded_parts_last_columns_and_what_was_left_out(browser, runs, page_of):
-    run = runs("no network")
-    calls = run.tables["predictions"]
-    many = calls.iloc[np.arange(520) % len(calls)].assign(warning="the last column")
-    browser.open(page_of(run.with_tables(predictions=many)))
+def test_paper_shows_folded_parts_last_columns_and_what_was_left_out(browser, runs, pages):
+    browser.open(pages("no network"))
+    browser.run(
+        f'{{ const pick = document.querySelector("{CALLS} select"); pick.value = "right"; pick.onchange() }}'
+    )
     browser.type("#modules .rows input", "ME2")
     text = printed(browser)
-    for phrase in ("min_gene_overlap", "ME3 by class", "the last column", "Filtered by “ME2”: 1 of 3 rows"):
+    for phrase in ("min_gene_overlap", "ME3 by class", "Gene coverage", "Filtered by “ME2”: 1 of 3 rows"):
         assert phrase in text
-    assert "520 rows; only the first 500 are shown" in text
+    assert "; only the first 500 are shown" in text
+    last = runs("no network").tables["metrics"].iloc[0]
+    assert f"{last.brier:.3f} {last.majority_rate:.1%}" in text

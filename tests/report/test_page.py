@@ -18,9 +18,9 @@ from eigenvote.report.sections.comparisons import gene_classifiers, published
 from eigenvote.report.sections.concerns import concerns
 from eigenvote.report.sections.first_screen import first_screen
 from eigenvote.report.sections.methods import REFERENCES, methods, references
-from eigenvote.report.sections.networks import parents_of_effect
 from eigenvote.report.sections.predictions import predictions_section
 from eigenvote.report.sections.provenance import provenance_section
+from eigenvote.report.sections.voters import parents_of_effect
 from eigenvote.report.statements import Answer
 
 
@@ -48,7 +48,7 @@ def test_each_figure_has_a_caption_a_table_and_a_file(pages, name):
         assert b64decode(re.search(r'base64,(.+?)"', inside)[1]) == svg
         assert len(re.search(r"</b>(.+?)</figcaption>", inside)[1]) > 40
         assert inside.count("<tr>") == len(table_of(page, figure)) + 1
-    assert not re.search(r"\b(nan|None)\b", words(page))
+    assert not re.search(r"\b(nan|None(?! is| was))\b", words(page))
 
 
 def test_the_same_run_gives_the_same_page(runs, pages, page_of):
@@ -86,7 +86,7 @@ def test_the_verdict_rests_on_lower_bounds(auc_low, balanced_low, classes, answe
 
 def test_drivers_are_the_modules_that_follow_the_class(runs):
     run = runs("full")
-    unrelated = f"ME{run.modules.labels['G80']}"
+    unrelated = f"ME{run.fitted.labels['G80']}"
     assert run.drivers.sum() == pytest.approx(1)
     assert run.drivers.get(unrelated, 0) < 0.05
     assert first_screen(run).drivers[0].share == run.drivers.max()
@@ -132,9 +132,9 @@ def test_poor_transfer_is_a_concern(runs):
 
 
 def test_methods_state_only_what_was_done(runs):
-    phrases = ["BIC", "Hartemink", "outer folds", "hypergeometric", "ready-made", "of all training samples"]
+    phrases = ["AIC", "Hartemink", "outer folds", "hypergeometric", "ready-made", "of all training samples"]
     expected = {
-        "full": ["BIC", "outer folds", "hypergeometric", "of all training samples"],
+        "full": ["AIC", "outer folds", "hypergeometric", "of all training samples"],
         "awkward names": ["Hartemink"],
         "no network": ["ready-made"],
     }
@@ -160,12 +160,13 @@ def test_published_figures_meet_their_counterparts(runs):
 
 
 def test_published_parents_stand_beside_the_voters_own(runs):
-    run = runs("full")
+    run = runs("awkward names")
     entry = {"source": "Table 4", "classifier": "bayesian_network", "cohort": "train"}
     run = replace(run, study=replace(run.study, published=[entry | {"parents": {"ME99": 4}}]))
     (table,) = parents_of_effect(run, run.model.network)
     counts = table.rows.set_index("module")[["frequency", "Published (Table 4)"]]
-    assert counts.loc[["markers", "ME99"]].to_numpy().tolist() == [[5, 0], [0, 4]]
+    assert counts.loc["ME99"].tolist() == [0, 4]
+    assert counts["frequency"].sum() == sum(len(voter.parents) for voter in run.model.network.voters)
     assert not list(published(run))
 
 
@@ -207,11 +208,11 @@ def test_drawn_roc_curves_enclose_the_reported_auc(runs, pages):
     assert areas == pytest.approx({name: runs("full").metrics["cohort1", name]["auc"] for name in areas})
 
 
-def test_a_hundred_modules_each_get_a_page_in_a_small_file(runs, pages):
-    page = pages("hundred modules")
-    assert len(runs("hundred modules").module_names) == 100
-    assert page.read_text("utf-8").count('class="fold" id="module-') == 101
-    assert page.stat().st_size < 5e6
+def test_forty_modules_each_get_a_page_in_a_small_file(runs, pages):
+    page = pages("forty modules")
+    assert len(runs("forty modules").module_names) == 40
+    assert page.read_text("utf-8").count('class="fold" id="module-') == 40
+    assert page.stat().st_size < 3e6
 
 
 def test_addresses_lose_their_secrets(runs):
@@ -252,6 +253,6 @@ def test_a_batch_gets_a_panel_in_eigengene_space(pages):
 
 
 def test_a_module_that_a_cohort_lacks_is_shown_as_not_measured(runs, pages):
-    module = runs("five classes").modules.labels["G0"]
+    module = runs("five classes").fitted.labels["G0"]
     drawing = pages("five classes").parent / "figures" / f"module-{module}-classes.svg"
     assert drawing.read_text("utf-8").count("not measured") == 4

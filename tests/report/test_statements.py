@@ -63,7 +63,7 @@ def test_measured_failures_lead(runs):
 
 def test_without_folds_the_page_does_not_point_to_them(pages):
     assert "cross_validation" not in pages("options").read_text("utf-8")
-    assert "quote cohort1, cohort2, cross_validation instead" in pages("full").read_text("utf-8")
+    assert "quote cohort1 instead" in pages("awkward names").read_text("utf-8")
 
 
 def test_gene_coverage_says_which_genes_it_counts(pages):

@@ -60,11 +60,12 @@ def curve_table(predictions: pd.DataFrame) -> pd.DataFrame:
     if len(classes) > 2:
         by, lines = "class", [(name, rows, name) for rows in list(own.values())[:1] for name in classes]
     for label, rows, name in lines:
+        cohort = rows["cohort"].iloc[0]
         inside, probabilities = (rows["truth"] == name).to_numpy(), rows[f"probability_{name}"].to_numpy()
         if inside.any() and not inside.all():
             for kind, curve in CURVES.items():
                 points = zip(*curve(inside, probabilities), strict=True)
-                parts += [(rows["cohort"].iloc[0], kind, label, x, y) for x, y in points]
+                parts += [(cohort, kind, label, x, y) for x, y in points]
     return pd.DataFrame(parts, columns=["cohort", "curve", by, "x", "y"])
 
 

@@ -7,6 +7,8 @@ import pandas as pd
 from scipy import special
 
 from eigenvote.evaluation.metrics import Z95
+from eigenvote.genes.effects import random_effects_weights
+from eigenvote.settings.schema import LEFT_OUT
 
 # Each measure is pooled on a scale on which its interval is about even.
 SCALES = {
@@ -35,11 +37,12 @@ def pool(metrics: pd.DataFrame, measure: str) -> Pooled:
     forward, back = SCALES.get(measure, (np.asarray, np.asarray))
     values, lows, highs = (forward(metrics[measure + end].to_numpy(float)) for end in ("", "_low", "_high"))
     variances = np.maximum((highs - lows) / (2 * Z95), NARROWEST * (measure in SCALES)) ** 2
-    mean, variance, between, cochran = random_effects(values, variances)
+    mean, variance, between = _random_effects(values, variances)
     departures = []
     for own in np.eye(len(values), dtype=bool):
-        centre, doubt, spread, _ = random_effects(values[~own], variances[~own])
+        centre, doubt, spread = _random_effects(values[~own], variances[~own])
         departures.append(((values[own] - centre) / np.sqrt(variances[own] + doubt + spread)).item())
+    cochran = ((values - np.average(values, weights=1 / variances)) ** 2 / variances).sum()
     freedom = len(values) - 1
     low, high = back(mean + Z95 * np.sqrt(variance) * np.array([-1, 1]))
     return Pooled(
@@ -52,11 +55,20 @@ def pool(metrics: pd.DataFrame, measure: str) -> Pooled:
     )
 
 
-def random_effects(values: np.ndarray, variances: np.ndarray) -> tuple[float, float, float, float]:
-    """The pooled mean, its variance, the variance between cohorts, and Cochran's Q."""
-    weights = 1 / variances
-    cochran = weights @ (values - np.average(values, weights=weights)) ** 2
-    scale = weights.sum() - (weights**2).sum() / weights.sum()
-    between = max(cochran - (len(values) - 1), 0) / scale if len(values) > 1 else 0
-    weights = 1 / (variances + between)
-    return np.average(values, weights=weights), 1 / weights.sum(), between, cochran
+def forest_table(rows: pd.DataFrame, measure: str, pooled: Pooled) -> pd.DataFrame:
+    """A row for each cohort, and last the pooled estimate."""
+    table = rows[["n", measure, f"{measure}_low", f"{measure}_high"]].join(pooled.cohorts)
+    table.loc["all, pooled"] = [rows["n"].sum(), pooled.estimate, pooled.low, pooled.high, 1, np.nan]
+    return table.astype({"n": int}).rename_axis("cohort").reset_index()
+
+
+def left_out_rows(metrics: pd.DataFrame, classifier: str, measure: str) -> pd.DataFrame:
+    """The rows of metrics.tsv that can be pooled, by the name of the cohort that was left out."""
+    rows = metrics[metrics["cohort"].str.startswith(LEFT_OUT) & (metrics["classifier"] == classifier)]
+    return rows.set_index(rows["cohort"].str.removeprefix(LEFT_OUT)).dropna(subset=f"{measure}_low")
+
+
+def _random_effects(values: np.ndarray, variances: np.ndarray) -> tuple[float, float, float]:
+    """The pooled mean, its variance, and the variance between cohorts."""
+    weights = random_effects_weights(values, 1 / variances)
+    return np.average(values, weights=weights), 1 / weights.sum(), 1 / weights[0] - variances[0]

@@ -1,11 +1,14 @@
 """Write files whole or not at all, and tables that are safe to open in a spreadsheet."""
 
+import csv
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from io import StringIO
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 lazy import networkx
@@ -64,14 +67,25 @@ def write_graph(graph: networkx.Graph, path: str | Path) -> None:
 
 def table_text(table: pd.DataFrame) -> str:
     """Tab-separated text without the index. Text that starts like a formula gets a leading apostrophe."""
-    safe = table.copy()
-    for column in safe.select_dtypes(include=["object", "str", "category"]):
-        safe[column] = safe[column].astype("str").str.replace(FORMULA_START, "'", regex=True)
-    # Probabilities near 1 need more digits to keep their order.
-    for column in safe.select_dtypes("float").filter(regex="^probability"):
-        safe[column] = safe[column].map("{:.12g}".format, na_action="ignore")
-    safe.columns = safe.columns.astype("str").str.replace(FORMULA_START, "'", regex=True)
-    return safe.to_csv(sep="\t", index=False, float_format="%.8g", lineterminator="\n")
+    # pandas' writer spends 5 ms on any table, and the report has scores of small ones.
+    text = StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(map(_inert, table.columns))
+    writer.writerows(zip(*(_cells(str(name), column) for name, column in table.items()), strict=True))
+    return text.getvalue()
+
+
+def _cells(name: str, column: pd.Series) -> list[str]:
+    write: Callable[[Any], str] = str if column.dtype.kind in "iub" else _inert
+    if column.dtype.kind == "f":
+        # Probabilities near 1 need more digits to keep their order.
+        write = ("{:.12g}" if name.startswith("probability") else "{:.8g}").format
+    values = zip(column.tolist(), column.array.isna().tolist(), strict=True)
+    return ["" if missing else write(value) for value, missing in values]
+
+
+def _inert(value: object) -> str:
+    return f"'{value}" if re.match(FORMULA_START, str(value)) else str(value)
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -17,14 +17,16 @@ from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores
 from eigenvote.modules.eigengenes import module_name
 from eigenvote.modules.enrichment import adjust_pvalues
+from eigenvote.modules.result import Modules
 from eigenvote.report.outcomes.interface import OutcomeReport
 from eigenvote.report.outcomes.registry import outcome_report
 from eigenvote.report.statements import SIGNIFICANT, Answer, Summary
 from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT, TRAIN
 from eigenvote.settings.study import Study
 from eigenvote.study.findings import Findings
-lazy from eigenvote.modules.result import Modules
-lazy from eigenvote.selection.select import Selection
+
+if TYPE_CHECKING:  # a dataclass would trigger a lazy import, and this one loads Numba
+    from eigenvote.selection.select import Selection
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,7 @@ class Run:
         table["direction"] = found["direction"]
         table["adjusted_pvalue"] = adjust_pvalues(found["pvalue"].to_numpy(float))
         if self.has_genes:
-            hubs = self.by_name("hubs").groupby("module").head(3)
+            hubs = self.by_name("hubs").query("kme > 0").groupby("module").head(3)
             table["hub_genes"] = hubs.groupby("module")["gene"].agg(", ".join)
         if self.study.gene_sets:
             best = self.by_name("enrichment").drop_duplicates("module").set_index("module")

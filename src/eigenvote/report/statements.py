@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Self
 
+from eigenvote.errors import listing
 from eigenvote.report.cells import pvalue
 
 SIGNIFICANT = 0.05
@@ -95,13 +96,24 @@ def beyond_chance(gaps: Sequence[Gap]) -> list[Gap]:
 
 def lead_stat(gaps: Sequence[Gap]) -> Stat:
     """Whether the model's lead over the baseline is more than chance."""
-    label, gaps = "Against the baseline", [gap for gap in gaps if gap.pvalue == gap.pvalue]
+    label, gaps = "Lead over the baseline", [gap for gap in gaps if gap.pvalue == gap.pvalue]
     if not gaps:
         return Stat(label, "\N{EN DASH}", "not tested")
     clear = beyond_chance(gaps)
     ahead, behind = any(gap.gain > 0 for gap in clear), any(gap.gain < 0 for gap in clear)
-    words = ["Within chance", "Clearly better", "Clearly worse", "Mixed"][ahead + 2 * behind]
-    return Stat(label, words, "; ".join(map(str, clear or gaps[:1])))
+    words = ["Within chance", "Clearly ahead", "Clearly behind", "Mixed"][ahead + 2 * behind]
+    return Stat(label, words, str((clear or gaps)[0]))
+
+
+def lead_in_words(gaps: Mapping[str, Sequence[Gap]]) -> str:
+    """From the paired tests against one rival, by cohort."""
+    clear = [(cohort, gap) for cohort, own in gaps.items() for gap in beyond_chance(own)]
+    parts = [
+        f"clearly {side} on {listing(places, limit=3)}"
+        for side, sign in (("ahead", 1), ("behind", -1))
+        if (places := [f"{cohort} ({gap.text})" for cohort, gap in clear if gap.gain * sign > 0])
+    ]
+    return f"It is {', and '.join(parts)}." if parts else "Not clearly: every difference is within chance."
 
 
 def prior_sentence(prior: str) -> str:

@@ -14,7 +14,7 @@ from eigenvote.report.figures.sheet import GUIDE, LINE, WIDTH, Sheet, widest
 ROW = LINE + 5
 
 
-def draw_forest(ax: Axes, table: pd.DataFrame, measure: str, heterogeneity: str) -> None:
+def draw_forest(ax: Axes, table: pd.DataFrame, measure: str, heterogeneity: float) -> None:
     """From `forest_table`, whose last row is the pooled estimate."""
     middle, low, high = (table[measure + end].to_numpy() for end in ("", "_low", "_high"))
     y = np.arange(len(table)) + np.r_[np.zeros(len(table) - 1), 0.4]
@@ -24,14 +24,14 @@ def draw_forest(ax: Axes, table: pd.DataFrame, measure: str, heterogeneity: str)
     if "baseline" in table:
         ax.plot(table["baseline"].to_numpy(), y, "x", color="#55606c", markersize=5, zorder=4)
     ax.axvline(middle[-1], **GUIDE)
-    ax.set(ylim=(y[-1] + 0.7, -0.7), yticks=[], xlabel=f"{heading(measure)} ({heterogeneity})")
+    ax.set(ylim=(y[-1] + 0.7, -0.7), yticks=[], xlabel=f"{heading(measure)} (I² = {heterogeneity:.0%})")
     name_rows(ax, y, table["cohort"])
     for row, *numbers in zip(y, middle, low, high, strict=True):
         text = "{:.3f} ({:.3f} to {:.3f})".format(*numbers)
         ax.text(1.03, row, text, transform=ax.get_yaxis_transform(), va="center")
 
 
-def forest(table: pd.DataFrame, measure: str, heterogeneity: str) -> Sheet:
+def forest(table: pd.DataFrame, measure: str, heterogeneity: float) -> Sheet:
     left, height = widest(list(map(short, table["cohort"]))) + 20, ROW * (len(table) + 1)
     sheet = Sheet(left + 480, height + 46)
     draw_forest(sheet.panel(left, 6, 330, height), table, measure, heterogeneity)

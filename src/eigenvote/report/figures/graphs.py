@@ -70,15 +70,23 @@ def ring(count: int, pairs: np.ndarray) -> np.ndarray:
 
     Every edge then runs inside the ring and every label outside it, so nothing lies behind a node.
     """
-    import networkx as nx  # only the process that draws a graph pays for it
-
-    links = nx.empty_graph(count)
-    links.add_edges_from(pairs.tolist())
-    order = list(nx.dfs_preorder_nodes(links))
+    order = _depth_first(count, pairs)
     rows = -(-count // 2)
     y = (np.arange(rows) - (rows - 1) / 2) * np.clip(260 / rows, LINE + 2, 64)
-    x = np.clip(9 * rows, 90, 230) * np.sqrt(1 - 0.6 * (y / max(y[-1], 1)) ** 2)
+    x = np.clip(20 * rows, 90, 230) * np.sqrt(1 - 0.6 * (y / max(y[-1], 1)) ** 2)
     return np.column_stack([np.r_[-x, x], np.r_[y, y[::-1]]])[np.argsort(order)]
+
+
+def _depth_first(count: int, pairs: np.ndarray) -> list[int]:
+    """Not from networkx, whose import takes as long as three figures."""
+    neighbours = [pairs[(pairs == node).any(axis=1)].ravel().tolist() for node in range(count)]
+    order: dict[int, None] = {}
+    waiting = list(range(count))[::-1]
+    while waiting:
+        if (node := waiting.pop()) not in order:
+            order[node] = None
+            waiting += neighbours[node][::-1]
+    return list(order)
 
 
 def chord(start: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -94,6 +94,23 @@ def curves(points: pd.DataFrame, featured: Sequence[str]) -> Sheet:
     return sheet
 
 
+def trade_off(points: pd.DataFrame) -> Sheet:
+    """From operating_points.tsv: a panel for each kind of rule that the study allows."""
+    panels = [("called", "accuracy", "By min_probability", ("most_probable", "min_probability"))]
+    if points["sensitivity"].notna().any():
+        rules = ("most_probable", "sensitivity", "specificity")
+        panels.insert(0, ("specificity", "sensitivity", "By sensitivity or specificity", rules))
+    sheet = Sheet(310 * len(panels), 200)
+    for number, (x, y, title, rules) in enumerate(panels):
+        own = points[points["rule"].isin(rules)].sort_values([x, y], ascending=[True, False])
+        ax = sheet.panel(55 + 310 * number, 22, 235, 135, x=f"{heading(x)} (%)", y=f"{heading(y)} (%)")
+        ax.plot(*100 * own[[x, y]].to_numpy().T, "o-", color=BLUE)
+        ax.plot(*100 * own[own["chosen"]][[x, y]].to_numpy().T, "o", mec=RED, mfc="none", ms=10, mew=1.5)
+        ax.margins(0.08)
+        sheet.text(55 + 310 * number, 10, title, weight="bold")
+    return sheet
+
+
 def panel_sizes(sizes: pd.DataFrame, chosen: int) -> Sheet:
     """Accuracy and AUC against the number of genes, a line for each cohort."""
     cohorts = sizes.groupby("cohort", sort=False)

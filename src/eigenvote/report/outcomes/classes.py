@@ -24,6 +24,7 @@ from eigenvote.report.statements import (
     Summary,
     Verdict,
     beyond_chance,
+    lead_in_words,
     lead_stat,
     prior_sentence,
 )
@@ -31,6 +32,7 @@ from eigenvote.settings.schema import BASELINE, NETWORK, TRAIN
 
 WIDE_INTERVAL = 0.2  # of accuracy
 LOW_RECALL = 0.6
+RIDGE = "markers"
 NONE = "\N{EN DASH}"
 
 
@@ -50,7 +52,23 @@ def summary(run: Run) -> Summary:
         f"Does {'the Bayesian network' if main == NETWORK else main} work on samples it has not seen?",
         [_verdict(run, cohort) for cohort in run.unseen],
         " ".join(notes),
+        _answers(run),
     )
+
+
+def _answers(run: Run) -> dict[str, str]:
+    answers, main = {}, run.model.main
+    if main == NETWORK and RIDGE in run.model.classifiers and run.unseen:
+        leads = {cohort: gaps(run, cohort, main, RIDGE) for cohort in run.unseen}
+        answers["Does it beat ridge regression on the genes (markers)?"] = lead_in_words(leads)
+    if point := run.model.operating_point:
+        answers["When is a sample called?"] = point.describe(run.class_names)
+    repeats = run.tables["repeats"]
+    if len(areas := repeats["auc"][repeats["classifier"] == main]) > 1:
+        answers["Do other folds give the same?"] = (
+            f"Over {len(areas)} repeats, their AUC runs from {areas.min():.3f} to {areas.max():.3f}."
+        )
+    return answers
 
 
 def judge(figures: dict[str, float], classes: int) -> tuple[Answer, str]:
@@ -177,6 +195,8 @@ def methods(run: Run) -> Methods:
             "Classifiers' calls were compared by an exact paired test (McNemar 1947), and their AUCs as by "
             "DeLong et al. (1988)."
         )
+    if point := run.model.operating_point:
+        evaluation.insert(0, point.describe(run.class_names))
     test = f"A moderated {'t' if len(run.class_names) == 2 else 'F'} test (Smyth 2004)"
     return Methods(test, [*network_sentences(run), *comparator_sentences(run)], evaluation)
 

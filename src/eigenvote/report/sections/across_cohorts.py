@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import special
 
 from eigenvote.errors import listing
-from eigenvote.evaluation.pooling import Pooled, pool
+from eigenvote.evaluation.pooling import Pooled, forest_table, left_out_rows, pool
 from eigenvote.report.blocks import Block, Figure, Paragraph
 from eigenvote.report.cells import heading, pvalue
 from eigenvote.report.run import Run
 from eigenvote.report.statements import SIGNIFICANT
-from eigenvote.settings.schema import BASELINE, LEFT_OUT
+from eigenvote.settings.schema import BASELINE
 lazy from eigenvote.report.figures import forests
 
 SHOWN_MODULES = 6
@@ -38,24 +38,11 @@ def across_cohorts_section(run: Run) -> Iterator[Block]:
             "Lines are 95% confidence intervals, and a larger square weighs more in the random-effects "
             f"estimate, which is the diamond.{' A grey cross is the baseline.' * ('baseline' in table)} "
             f"{_agreement(pooled)}",
-            partial(forests.forest, table, measure, f"I² = {pooled.heterogeneity:.0%}"),
+            partial(forests.forest, table, measure, pooled.heterogeneity),
             table,
             open_table=True,
         )
     yield from _effects(run)
-
-
-def forest_table(rows: pd.DataFrame, measure: str, pooled: Pooled) -> pd.DataFrame:
-    """A row for each cohort, and last the pooled estimate."""
-    table = rows[["n", measure, f"{measure}_low", f"{measure}_high"]].join(pooled.cohorts)
-    table.loc["all, pooled"] = [rows["n"].sum(), pooled.estimate, pooled.low, pooled.high, 1, np.nan]
-    return table.astype({"n": int}).rename_axis("cohort").reset_index()
-
-
-def left_out_rows(metrics: pd.DataFrame, classifier: str, measure: str) -> pd.DataFrame:
-    """The rows of metrics.tsv that can be pooled, by the name of the cohort that was left out."""
-    rows = metrics[metrics["cohort"].str.startswith(LEFT_OUT) & (metrics["classifier"] == classifier)]
-    return rows.set_index(rows["cohort"].str.removeprefix(LEFT_OUT)).dropna(subset=f"{measure}_low")
 
 
 def pooled_answer(run: Run) -> dict[str, str]:

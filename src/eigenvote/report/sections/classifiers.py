@@ -18,6 +18,7 @@ from eigenvote.report.figures import performance as draw
 from eigenvote.report.figures.graphs import decision_tree
 from eigenvote.report.figures.heatmaps import confusion_matrices
 from eigenvote.report.run import Run
+from eigenvote.report.sections.calls import operating_points
 from eigenvote.report.sections.comparisons import gene_classifiers, paired_tests, published
 from eigenvote.settings.schema import BASELINE, NETWORK
 
@@ -30,6 +31,7 @@ def classifiers_section(run: Run) -> Iterator[Block]:
     yield from published(run)
     yield from _curves(run)
     yield from _mistakes(run)
+    yield from operating_points(run)
     yield from paired_tests(run)
     yield from gene_classifiers(run)
     yield from _tree(run)
@@ -54,7 +56,17 @@ def _metrics(run: Run) -> Iterator[Block]:
     yield Paragraph(f"{tests}{folds}Figures for train are optimistic. {averages}")
     metrics = run.tables["metrics"]
     bounded = [name + end for name in METRICS for end in ("", "_low", "_high")]
-    table = _unseen_first(run, metrics)[["cohort", "classifier", "n", *bounded, "brier", "majority_rate"]]
+    table = _unseen_first(run, metrics)[
+        [
+            "cohort",
+            "classifier",
+            "n",
+            *["withheld"] * bool(metrics["withheld"].any()),
+            *bounded,
+            "brier",
+            "majority_rate",
+        ]
+    ]
     yield Figure(
         "performance",
         "Accuracy and AUC of every classifier",
@@ -68,8 +80,11 @@ def _metrics(run: Run) -> Iterator[Block]:
         open_table=True,
         shown=table,
     )
+    if (repeats := run.tables["repeats"])["repeat"].nunique() > 1:
+        note = "The same samples in other folds. The figures above are those of the first repeat."
+        yield Table("Each repeat of the outer folds", repeats, note, file="repeats.tsv")
     machines = table[table["classifier"].str.startswith("svm_")]
-    if len(machines):
+    if len(machines) and run.study.protocol == "paper":
         columns = ["cohort", "classifier", "accuracy", "precision", "recall"]
         rows = metrics.loc[machines.index.sort_values()]
         title = "Support vector machines (Agrahari's Table 3)"

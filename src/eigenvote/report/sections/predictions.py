@@ -7,6 +7,7 @@ import pandas as pd
 
 from eigenvote.report.blocks import Block, Paragraph, Table
 from eigenvote.report.run import Run
+from eigenvote.report.sections.calls import withheld
 from eigenvote.settings.schema import CROSS_VALIDATION, TRAIN
 
 
@@ -22,6 +23,7 @@ def predictions_section(run: Run) -> Iterator[Block]:
         f"{run.class_names[1] if two else 'the called class'}. Choose “Only wrong” above a table to list the "
         "mistakes." + drivers * (run.model.network is not None)
     )
+    yield from withheld(run)
     table = run.tables["predictions"].reset_index(drop=True)
     by_cohort = dict(iter(table[table["classifier"] == main].groupby("cohort")))
     order = (*run.tests, *run.left_out, CROSS_VALIDATION, TRAIN)
