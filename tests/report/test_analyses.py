@@ -14,7 +14,7 @@ from eigenvote.evaluation.sample_quality import sample_quality
 
 
 def test_hubs_and_variance_explained_follow_from_correlations(runs):
-    run = runs("full")
+    run = runs("awkward names")
     for module, hubs in run.tables["hubs"].groupby("module"):
         genes = run.examples.profiles.genes.loc[:, run.fitted.labels == module]
         kme = genes.corrwith(run.eigengenes["train"][f"ME{module}"])
@@ -26,7 +26,7 @@ def test_hubs_and_variance_explained_follow_from_correlations(runs):
 
 def test_planted_modules_are_preserved_and_eigengenes_leave_only_headers(runs):
     preservation = runs("full").tables["preservation"]
-    assert preservation.query("cohort == 'cohort1'")["z_summary"].min() > 5
+    assert preservation.query("cohort == 'cohort1' and module <= 3")["z_summary"].min() > 5
     for name in ("hubs", "enrichment", "preservation"):
         table = runs("noise").tables[name]
         assert table.empty

@@ -161,9 +161,6 @@ def test_a_genes_module_is_found_and_links_unfold_it(browser, runs, pages):
 
 def test_paper_shows_folded_parts_last_columns_and_what_was_left_out(browser, runs, pages):
     browser.open(pages("no network"))
-    browser.run(
-        f'{{ const pick = document.querySelector("{CALLS} select"); pick.value = "right"; pick.onchange() }}'
-    )
     browser.type("#modules .rows input", "ME2")
     text = printed(browser)
     for phrase in ("min_gene_overlap", "ME3 by class", "Gene coverage", "Filtered by “ME2”: 1 of 3 rows"):

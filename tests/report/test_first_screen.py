@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import special
+from statsmodels.stats.meta_analysis import combine_effects
 
 from eigenvote.cohorts.confounders import Confounder
 from eigenvote.evaluation.pooling import pool
@@ -94,13 +95,20 @@ def test_a_cohort_disagrees_only_beyond_its_interval():
     assert disagreement(effects[:3], ["ME1"]).startswith("No cohort")
 
 
-def test_pooling_gives_the_textbook_figures():
-    """Borenstein et al., Introduction to Meta-Analysis (2009), chapter 14: six standardised differences."""
-    effects = np.array([0.0945, 0.2774, 0.3665, 0.6644, 0.4618, 0.1852])
-    reach = special.ndtri(0.975) * np.sqrt([0.0329, 0.0307, 0.0499, 0.0105, 0.0427, 0.0234])
-    pooled = pool(pd.DataFrame({"g": effects, "g_low": effects - reach, "g_high": effects + reach}), "g")
-    found = [pooled.estimate, pooled.low, pooled.high, pooled.heterogeneity, pooled.pvalue]
-    assert found == pytest.approx([0.3582, 0.1520, 0.5645, 0.5834, 0.0347], abs=2e-3)
+def test_pooling_agrees_with_statsmodels():
+    areas, errors = np.array([0.7, 0.95, 0.8, 0.85, 0.6]), np.array([0.2, 0.4, 0.1, 0.3, 0.25])
+    logits, reach = special.logit(areas), special.ndtri(0.975) * errors
+    bounds = {"auc_low": special.expit(logits - reach), "auc_high": special.expit(logits + reach)}
+    ours, theirs = (
+        pool(pd.DataFrame({"auc": areas} | bounds), "auc"),
+        combine_effects(logits, errors**2, "dl"),
+    )
+    expected = special.expit([theirs.mean_effect_re, *theirs.conf_int(use_t=False)[1]])
+    assert [ours.estimate, ours.low, ours.high] == pytest.approx(expected)
+    assert (ours.heterogeneity, ours.pvalue) == pytest.approx(
+        (theirs.i2, theirs.test_homogeneity().pvalue), rel=1e-5
+    )
+    np.testing.assert_allclose(ours.cohorts["weight"], theirs.weights_rel_re, rtol=1e-5)
 
 
 def test_the_operating_point_stands_beside_its_unseen_figures(runs, pages):

@@ -12,7 +12,7 @@ from eigenvote.evaluation.pooling import Pooled, forest_table, left_out_rows, po
 from eigenvote.report.blocks import Block, Figure, Paragraph
 from eigenvote.report.cells import heading, pvalue
 from eigenvote.report.run import Run
-from eigenvote.report.statements import SIGNIFICANT
+from eigenvote.report.statements import SIGNIFICANT, Answer
 from eigenvote.settings.schema import BASELINE
 lazy from eigenvote.report.figures import forests
 
@@ -77,9 +77,9 @@ def _agreement(pooled: Pooled) -> str:
 
 def _effects(run: Run) -> Iterator[Block]:
     table = run.tables.get("module_effects", pd.DataFrame())
-    if table.empty or run.drivers.empty:
+    if table.empty or all(each.answer is Answer.NOT_SHOWN for each in run.summary.verdicts):
         return
-    leading = list(run.drivers.index[:SHOWN_MODULES])
+    leading = list(run.tables["network_modules"]["module"][:SHOWN_MODULES])
     yield Figure(
         "module_effects",
         "Each leading module's effect in each cohort",
