@@ -40,6 +40,6 @@ with job(snakemake) as study:
     model = load_model(inputs, study)
     every = {TRAIN: score_own(model, cohorts)} | with_held_out(held_out) | tests
     tables = run_tables(model, load_split(inputs.training), load_split(inputs.features), every, repeats)
-    for name, table in tables.items():
-        write_table(only_classifiers(table, study.classifiers), snakemake.output[name])
+    for name in tables.keys() & snakemake.output.keys():
+        write_table(only_classifiers(tables[name], study.classifiers), snakemake.output[name])
     save({"scores": every, "tables": tables}, snakemake.output.evaluation)

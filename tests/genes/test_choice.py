@@ -10,13 +10,14 @@ from eigenvote.errors import InputError
 from eigenvote.genes.choice import choose_genes
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.genes.moderated import moderated_test
+from eigenvote.model.outcomes.classes import Classes
 
 
 def test_best_probe_stands_for_its_gene_among_the_best_share(simulate_cohort):
     cohort = simulate_cohort()
     genes = pd.Series([f"gene{number % 120}" for number in range(300)], cohort.values.columns)
     genes.iloc[::7] = np.nan
-    training = choose_genes(replace(cohort, genes=genes), ("a", "b"), keep=0.3, most=1000)
+    training = choose_genes(replace(cohort, genes=genes), Classes(("a", "b")), keep=0.3, most=1000)
 
     pvalues = moderated_test(cohort.values, (cohort.labels == "b").to_numpy(int))["pvalue"]
     expected = pvalues.nsmallest(90).groupby(genes).idxmin()
@@ -28,10 +29,10 @@ def test_best_probe_stands_for_its_gene_among_the_best_share(simulate_cohort):
 
 def test_the_cap_and_sparse_probes(simulate_cohort):
     cohort = simulate_cohort()
-    best = choose_genes(cohort, ("a", "b"), keep=1, most=25).kept
+    best = choose_genes(cohort, Classes(("a", "b")), keep=1, most=25).kept
     cohort.values.loc[cohort.values.index[:60], best[0]] = np.nan
     assert len(best) == 25
-    assert best[0] not in choose_genes(cohort, ("a", "b"), keep=1, most=25).genes.index
+    assert best[0] not in choose_genes(cohort, Classes(("a", "b")), keep=1, most=25).genes.index
 
 
 def test_no_annotated_probe_is_refused(simulate_cohort):

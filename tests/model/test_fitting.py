@@ -3,14 +3,15 @@ import pytest
 
 from eigenvote import InputError
 from eigenvote.model.coexpression import fit_modules
-from eigenvote.model.fitting import class_order, fit_features, fit_genes, require_a_module
+from eigenvote.model.fitting import fit_features, fit_genes, require_a_module
+from eigenvote.model.outcomes.classes import Classes
 from eigenvote.model.splits import study_splits
 from eigenvote.settings.study import Study
 
 
 def half_of_the_genes(cohort, **settings):
     study = Study.in_memory(genes={"keep": 0.5}, protocol="paper", **settings)
-    return fit_genes([cohort], ("a", "b"), study), study
+    return fit_genes([cohort], Classes(("a", "b")), study), study
 
 
 @pytest.mark.parametrize(("count", "kept"), [(0, 150), (19, 150), (20, 20)])
@@ -49,4 +50,4 @@ def test_every_labelled_sample_is_held_out_once_in_each_repeat(simulate_cohort):
 
 
 def test_the_positive_class_comes_last(simulate_cohort):
-    assert class_order([simulate_cohort()], Study.in_memory(positive="a")) == ("b", "a")
+    assert Classes.of([simulate_cohort()], Study.in_memory(positive="a")).names == ("b", "a")

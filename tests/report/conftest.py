@@ -86,7 +86,7 @@ def runs(simulate_cohort):
             subtypes={"class": "a"},
             calls={"sensitivity": 0.95},
         )
-        training = fit_genes([run.cohorts["train"]], run.class_names, run.study)
+        training = fit_genes([run.cohorts["train"]], run.model.features.outcome, run.study)
         samples, profiles = subtype_tables(run.model, run.scores, within="a", count=2, seed=1)
         chain = pd.DataFrame({"source": train.genes.array[:-1], "target": train.genes.array[1:]})
         tables = {

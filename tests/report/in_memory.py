@@ -10,7 +10,8 @@ from eigenvote.evaluation.study_scores import scorers, with_held_out
 from eigenvote.evaluation.tables import run_tables
 from eigenvote.model.adaptation import gene_values
 from eigenvote.model.cohort_scores import score_own
-from eigenvote.model.fitting import class_order, fit, fit_genes
+from eigenvote.model.fitting import fit, fit_genes
+from eigenvote.model.outcomes.registry import study_outcome
 from eigenvote.model.splits import study_splits
 from eigenvote.model.training_set import gather_training
 from eigenvote.report.run import Run
@@ -35,10 +36,10 @@ def make_run(train, *tests, absent=(), sets=None, simulated=True, **settings):
     dictionary = build_dictionary(
         gathered.genes, [test.genes for test in tests], gene_ids="none", downloads={}
     )
-    findings, class_names = check_cohorts(gathered, by_name, dictionary, study), class_order(cohorts, study)
+    findings, outcome = check_cohorts(gathered, by_name, dictionary, study), study_outcome(cohorts, study)
 
     def scored(split):
-        model, fitted = fit(split.learning(cohorts), study, class_names=class_names, threads=1)
+        model, fitted = fit(split.learning(cohorts), study, outcome=outcome, threads=1)
         found = scorers(split, cohorts, tests, findings.originals, study)
         return model, fitted, {name: scorer(model) for name, scorer in found.items()}
 
@@ -47,13 +48,11 @@ def make_run(train, *tests, absent=(), sets=None, simulated=True, **settings):
     held_out = with_held_out((split, scored(split)[2][split.scored_as]) for split in splits)
     scores = {"train": score_own(model, cohorts)} | held_out | scores
 
-    training = fit_genes(cohorts, class_names, study)
+    training = fit_genes(cohorts, outcome, study)
     if sets is None:
         genes = cohorts[0].values.columns[: 300 * bool(study.gene_sets)]
         sets = pd.Series(genes, [f"set {number // 30}" for number in range(len(genes))], dtype="str")
-    tables = run_tables(model, training, fitted, scores) | describe_modules(
-        training, fitted, sets, study
-    )
+    tables = run_tables(model, training, fitted, scores) | describe_modules(training, fitted, sets, study)
     measured = [(test.name, gene_values(model, test)) for test in tests]
     tables["preservation"] = preservation_table(training, fitted.labels, measured, study, threads=1)
     every = {cohort.name: cohort for cohort in cohorts} | by_name

@@ -18,8 +18,8 @@ def table(r_results):
 def case(request, table, r_results):
     """The follow-up, and R's results by name."""
     stored = pd.read_csv(r_results / "survival" / "survival.tsv", sep="\t", index_col=[0, 1])["values"]
-    strata = table["stratum"].to_numpy() if request.param == "stratified" else None
-    return FollowUp.of(table, strata), {
+    strata = table["stratum"] * (request.param == "stratified")
+    return FollowUp.of(table.assign(cohort=strata)), {
         name: pytest.approx([float(value) for value in values.split()], rel=1e-6)
         for name, values in stored[request.param].items()
     }

@@ -159,7 +159,8 @@ if STUDY["interactions"]:
 
 
 CHECKED_SETTINGS = """
-    protocol seed positive train tests gene_ids remove genes modules selection validation subtypes traits limits
+    outcome survival protocol seed positive
+    train tests gene_ids remove genes modules selection validation subtypes traits limits
     calls
 """.split()
 

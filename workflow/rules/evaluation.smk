@@ -21,7 +21,7 @@ rule score_cohorts:
         **MODEL,
         **UNSEEN,
     output:
-        **{table: f"{RESULTS}/{table}.tsv" for table in TABLES},
+        **{table: f"{RESULTS}/{table}.tsv" for table in TABLES if table not in OUTCOME.get("unwritten", ())},
         evaluation=f"{WORK}/evaluation.pickle",
     log:
         f"{LOGS}/score_cohorts.log",

@@ -17,7 +17,7 @@ rule choose_genes:
     resources:
         mem_mb=memory(5),
     params:
-        study=settings("positive", "genes", "remove", "validation", "seed"),
+        study=settings("outcome", "survival", "positive", "genes", "remove", "validation", "seed"),
         untracked=untracked("limits"),
         code=code("model"),
     script:

@@ -41,6 +41,7 @@ if config == workflow.config_settings.overwrite_config:
 refuse(schema["find_problems"](config) or schema["absent_files"](config))
 
 STUDY = schema["complete"](config)
+OUTCOME = schema["load_outcomes"]()[STUDY["outcome"]]
 COHORTS = STUDY["train"] | STUDY["tests"]
 RESULTS = f"results/{STUDY['name']}"
 WORK = f"{RESULTS}/work"

@@ -194,6 +194,11 @@ $defs:
         minimum: 4
         default: 12
         description: Fewest labelled training samples.
+      min_events:
+        type: integer
+        minimum: 5
+        default: 10
+        description: Fewest events among the training samples of a survival study.
       max_classes:
         type: integer
         minimum: 2

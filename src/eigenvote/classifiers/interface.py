@@ -79,6 +79,8 @@ class Examples:
     """Of each kept gene, before it was standardised."""
     held_out: HeldOut | None = field(default=None, kw_only=True)
     """Under the robust protocol."""
+    observed: pd.DataFrame = field(default_factory=pd.DataFrame, kw_only=True)
+    """By sample, as in the Cohort."""
 
     @property
     def class_count(self) -> int:
@@ -150,7 +152,8 @@ class Classifier(Protocol):
     def signature(self) -> tuple[str, ...]:
         """The genes that a gene-level classifier reads; empty for a classifier on eigengenes."""
 
-    def predict(self, profiles: Profiles) -> Prediction: ...
+    def predict(self, profiles: Profiles) -> Any:
+        """A Prediction for classes, and Estimates for any other outcome."""
 
 
 class Network(Classifier, Protocol):

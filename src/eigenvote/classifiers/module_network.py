@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.calibration import Calibration
+from eigenvote.classifiers.estimates import Estimates
 from eigenvote.classifiers.interface import Prediction, Profiles
 from eigenvote.networks.linear_gaussian import LinearGaussian
 from eigenvote.networks.voter import EFFECT
@@ -23,7 +23,8 @@ class ModuleNetwork:
     gaussian : LinearGaussian
     node_modules : Series
         By node, in the order of `gaussian`: its module.
-    calibration : Calibration
+    calibration : Calibration or ScoreEffect
+        What turns scores into the outcome.
     modules : DataFrame
         By module, as network_modules.tsv: share, genes, coherence, background, origin, effect, towards.
     held_out_auc : float
@@ -33,7 +34,7 @@ class ModuleNetwork:
 
     gaussian: LinearGaussian
     node_modules: pd.Series
-    calibration: Calibration
+    calibration: Any
     modules: pd.DataFrame
     held_out_auc: float
     calibrated_on: str
@@ -63,7 +64,7 @@ class ModuleNetwork:
             }
         )
 
-    def predict(self, profiles: Profiles) -> Prediction:
+    def predict(self, profiles: Profiles) -> Prediction | Estimates:
         assert profiles.nodes is not None
         return self.calibration.predict(self.gaussian.scores(profiles.nodes.to_numpy()))
 

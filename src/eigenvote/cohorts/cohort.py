@@ -43,6 +43,11 @@ class Cohort:
     measures: pd.DataFrame | None = None
     """By sample, where the outcome has numbers: `time` and `event`, or `value`."""
 
+    @property
+    def observed(self) -> pd.DataFrame:
+        """By sample: any measures, and the `cohort` within which they can be compared."""
+        return (self.samples[[]] if self.measures is None else self.measures).assign(cohort=self.name)
+
     def shares_source(self, other: Self) -> bool:
         return bool(self.source) and self.source == other.source
 

@@ -37,7 +37,7 @@ def measure(truth: np.ndarray, prediction: Prediction) -> dict[str, float]:
     present = np.flatnonzero(counts.sum(axis=1))
     judged = judged_classes(truth, prediction)
     intervals = {
-        "accuracy": _wilson(np.trace(counts) / total, total),
+        "accuracy": wilson(np.trace(counts) / total, total),
         "balanced_accuracy": _average([by_class[code]["recall"] for code in present]),
         "precision": _average([by_class[code]["precision"] for code in judged]),
         "recall": _average([by_class[code]["recall"] for code in judged]),
@@ -59,7 +59,7 @@ def class_intervals(truth: np.ndarray, prediction: Prediction) -> list[dict[str,
     return [
         {
             "precision": _precision(right, called, held),
-            "recall": _wilson(right / held, held) if held else UNDEFINED,
+            "recall": wilson(right / held, held) if held else UNDEFINED,
             "auc": _auc_interval(truth, prediction.probabilities, [code]),
         }
         for code, (right, called, held) in enumerate(
@@ -101,7 +101,7 @@ def auc_with_influence(
 
 def _precision(right: int, called: int, held: int) -> Interval:
     if called:
-        return _wilson(right / called, called)
+        return wilson(right / called, called)
     return (0.0, 0.0, 1.0) if held else UNDEFINED
 
 
@@ -112,10 +112,10 @@ def _auc_interval(truth: np.ndarray, probabilities: np.ndarray, judged: list[int
         return UNDEFINED
     variance = (influence**2).sum()
     smallest_class = int(np.unique(truth, return_counts=True)[1].min())
-    return _wilson(area, area * (1 - area) / variance if variance > 1e-20 else smallest_class)
+    return wilson(area, area * (1 - area) / variance if variance > 1e-20 else smallest_class)
 
 
-def _wilson(share: float, size: float) -> Interval:
+def wilson(share: float, size: float) -> Interval:
     pull = Z95**2 / size
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

@@ -44,9 +44,9 @@ def _contributions(cohorts: dict[str, Scores], names: np.ndarray) -> pd.DataFram
                 "sample": why.contributions.index,
                 "score": why.contributions.sum(axis=1).to_numpy() + why.baselines,
                 "baseline": why.baselines,
-                "favours": names[why.favours],
-                "against": names[why.runners_up],
             }
+            if why.favours is not None:
+                first |= {"favours": names[why.favours], "against": names[why.runners_up]}
             parts.append(pd.DataFrame(first).join(why.contributions.reset_index(drop=True))[scores.ranked])
     return pd.concat(parts[1:] or parts, ignore_index=True)
 

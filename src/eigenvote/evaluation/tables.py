@@ -1,16 +1,17 @@
 """The tables of a run. docs/outputs.md describes their columns."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.interface import Prediction
 from eigenvote.classifiers.module_network import ModuleNetwork
-from eigenvote.evaluation.metrics import METRICS, class_intervals, confusion, flatten, measure
+from eigenvote.evaluation.judges import JUDGES, Judge
+from eigenvote.evaluation.metrics import class_intervals, confusion, flatten, measure
 from eigenvote.evaluation.network_tables import network_tables, refit_rows
 from eigenvote.evaluation.operating_points import operating_points_table
-from eigenvote.evaluation.paired import compare_all
 from eigenvote.genes.choice import Training
 from eigenvote.model.calls import prediction_rows
 from eigenvote.model.fitting import FeatureFit
@@ -22,14 +23,14 @@ from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT, TRAIN
 POOLED = "all tests"  # has a space, so no test cohort can take the name
 
 
-def judged(cohorts: dict[str, Scores]) -> Iterator[tuple[str, np.ndarray, dict[str, Prediction]]]:
+def judged(cohorts: dict[str, Scores]) -> Iterator[tuple[str, Any, dict[str, Any]]]:
     """Each cohort that has labels, with the truth and the predictions of its labelled, ranked samples."""
     for cohort, scores in cohorts.items():
         known = (scores.truth >= 0) & scores.ranked
         if known.any():
             yield (
                 cohort,
-                scores.truth[known],
+                JUDGES[scores.outcome].truth(scores)[known],
                 {name: each.take(known) for name, each in scores.predictions.items()},
             )
 
@@ -47,24 +48,32 @@ def cohort_metrics(scores: Scores, classifier: str) -> dict[str, float]:
     """`n` counts the labelled samples, and `withheld` those of them that got no call."""
     labelled, prediction = scores.truth >= 0, scores.predictions[classifier]
     known = labelled & scores.ranked
-    row = measure(scores.truth[known], prediction.take(known))
-    return row | {"n": int(labelled.sum()), "withheld": row["withheld"] + int((labelled & ~known).sum())}
+    judge, counts = (
+        JUDGES[scores.outcome],
+        {"n": int(labelled.sum()), "withheld": int((labelled & ~known).sum())},
+    )
+    row = judge.measure(judge.truth(scores)[known], prediction.take(known))
+    return counts | row | counts | {"withheld": counts["withheld"] + row.get("withheld", 0)}
 
 
-def repeats_table(repeats: Sequence[Scores]) -> pd.DataFrame:
+def repeats_table(repeats: Sequence[Scores], judge: Judge) -> pd.DataFrame:
     rows = (
         {"classifier": name, "repeat": number, **cohort_metrics(scores, name)}
         for number, scores in enumerate(repeats, start=1)
         for name in scores.predictions
     )
-    return pd.DataFrame(rows, columns=["classifier", "repeat", "n", *METRICS, "brier"])
+    return pd.DataFrame(rows, columns=["classifier", "repeat", "n", *judge.metrics])
 
 
 def _with_spread(metrics: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
     """With each metric's mean and deviation over the repeats, if there are several."""
     if repeats["repeat"].nunique() < 2:
         return metrics
-    spread = repeats.groupby("classifier")[list(METRICS)].agg(["mean", "std"]).rename(columns={"std": "sd"})
+    spread = (
+        repeats.groupby("classifier")[list(repeats.columns[3:])]
+        .agg(["mean", "std"])
+        .rename(columns={"std": "sd"})
+    )
     spread = spread.set_axis(spread.columns.map("_".join), axis=1).assign(cohort=CROSS_VALIDATION)
     return metrics.merge(spread.reset_index(), how="left", on=["classifier", "cohort"])
 
@@ -112,25 +121,23 @@ def with_pooled_tests(cohorts: dict[str, Scores]) -> dict[str, Scores]:
 
 
 def comparisons_table(cohorts: dict[str, Scores]) -> pd.DataFrame:
-    columns = ["accuracy_difference", "mcnemar_pvalue", "auc_difference", "delong_pvalue"]
+    judge = JUDGES[next(iter(cohorts.values())).outcome]
     rows = [
         {"cohort": cohort, **row}
         for cohort, truth, predictions in judged(with_pooled_tests(cohorts))
-        for row in compare_all(truth, predictions)
+        for row in judge.compare(truth, predictions)
     ]
-    return pd.DataFrame(rows, columns=["classifier", "other", "cohort", *columns])
+    return pd.DataFrame(rows, columns=["classifier", "other", "cohort", *judge.comparisons])
 
 
 def predictions_table(cohorts: dict[str, Scores], class_names: Sequence[str]) -> pd.DataFrame:
-    labels = np.array([*class_names, ""])
+    truths = {name: JUDGES[each.outcome].shown(each, np.array(class_names)) for name, each in cohorts.items()}
     table = pd.concat(
-        prediction_rows(scores, name, class_names).assign(
-            classifier=name, cohort=cohort, truth=labels[scores.truth]
-        )
+        prediction_rows(scores, name, class_names).assign(classifier=name, cohort=cohort, **truths[cohort])
         for cohort, scores in cohorts.items()
         for name in scores.predictions
     )
-    first = ["classifier", "cohort", "sample", "truth"]
+    first = ["classifier", "cohort", "sample", *next(iter(truths.values()))]
     return table[[*first, *table.columns.drop(first)]]
 
 
@@ -198,24 +205,35 @@ def run_tables(
 
     `cohorts` holds `train`, any `cross_validation`, and the tests; `repeats` each repeat of the outer folds.
     """
-    class_names = model.features.class_names
-    by_repeat = repeats_table(repeats)
-    return {
-        "metrics": _with_spread(metrics_table(cohorts), by_repeat),
-        "repeats": by_repeat,
-        "class_metrics": class_metrics_table(cohorts, class_names),
-        "confusion": confusion_table(cohorts, class_names),
-        "comparisons": comparisons_table(cohorts),
-        "predictions": predictions_table(cohorts, class_names),
-        "voters": voters_table(model, fitted, cohorts[TRAIN]),
-        "voters_on_tests": voters_on_tests_table(cohorts),
+    tables = {
         "modules": modules_table(model, training, fitted.labels),
         "eigengenes": eigengenes_table(cohorts),
         "eigengene_weights": model.features.eigengenes.members,
         "coverage": coverage_table(cohorts),
-        "operating_points": operating_points_table(model, fitted),
+    }
+    if not model.classifiers:
+        return tables | {"metrics": pd.DataFrame(columns=["classifier", "cohort"])}
+    outcome = model.features.outcome
+    by_repeat = repeats_table(repeats, JUDGES[outcome.name])
+    tables |= {
+        "metrics": _with_spread(metrics_table(cohorts), by_repeat),
+        "repeats": by_repeat,
+        "comparisons": comparisons_table(cohorts),
+        "predictions": predictions_table(cohorts, outcome.class_names),
         "signature": signature_table(model),
     } | network_tables(model, fitted, cohorts)
+    return tables if outcome.groups else tables | _class_tables(model, fitted, cohorts)
+
+
+def _class_tables(model: Model, fitted: FeatureFit, cohorts: dict[str, Scores]) -> dict[str, pd.DataFrame]:
+    class_names = model.features.class_names
+    return {
+        "class_metrics": class_metrics_table(cohorts, class_names),
+        "confusion": confusion_table(cohorts, class_names),
+        "voters": voters_table(model, fitted, cohorts[TRAIN]),
+        "operating_points": operating_points_table(model, fitted),
+        "voters_on_tests": voters_on_tests_table(cohorts),
+    }
 
 
 def only_classifiers(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:

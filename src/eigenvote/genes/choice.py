@@ -1,15 +1,19 @@
 """Choose the probe that stands for each gene, and the genes that go on to the modules."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.errors import InputError
+from eigenvote.genes.effects import GeneTest
 from eigenvote.genes.nuisance import Nuisance
 from eigenvote.records import saved_as
+
+if TYPE_CHECKING:
+    from eigenvote.model.outcomes.interface import Outcome, Target
 
 FEWEST_PROBES = 20
 LEAST_MEASURED = 0.5  # the share of samples that WGCNA asks of a gene
@@ -40,7 +44,9 @@ class Training:
     """Samples x genes, most significant first. Each cohort has its own scale, and NaN for what it lacks."""
     genes: pd.DataFrame
     """By gene, in the same order: probe, statistic, pvalue, kept, and its number of probes."""
-    class_names: tuple[str, ...]
+    outcome: Outcome
+    observed: pd.DataFrame
+    """By sample, as in the Cohort."""
     classes: np.ndarray
     """Each sample's position in `class_names`. With two classes, 1 is the positive one."""
     patients: np.ndarray | None
@@ -51,6 +57,14 @@ class Training:
     holds_eigengenes: bool
     sources: tuple[Cohort | None, ...]
     """Each cohort as it was read, if labels had a say in its `values`, which inner folds must then remake."""
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self.outcome.class_names
+
+    @property
+    def gene_test(self) -> GeneTest:
+        return cast("Target", self.outcome).gene_test(self)
 
     @property
     def kept(self) -> pd.Index:
@@ -83,29 +97,27 @@ def probes_kept(probes: int, keep: float) -> int:
     return max(round(keep * probes), FEWEST_PROBES)
 
 
+def probe_spreads(values: pd.DataFrame) -> pd.DataFrame:
+    """In place of a test, where there is nothing to compare: each feature's deviation."""
+    return pd.DataFrame({"statistic": values.std().where(values.max() > values.min()), "pvalue": np.nan})
+
+
 def choose_genes(
-    cohort: Cohort, class_names: tuple[str, ...], *, keep: float, most: int, nuisance: Nuisance | None = None
+    cohort: Cohort, outcome: Outcome, *, keep: float, most: int, nuisance: Nuisance | None = None
 ) -> Training:
     """Keep the best share of the probes, then of each gene its probe with the smallest p-value.
 
     Probes of no gene or of several are dropped, as are those that cannot be tested. Of ready-made
     eigengenes all are kept, in their own order. `nuisance` is removed first.
     """
-    # Imported here because it loads SciPy, which scoring does without.
-    from eigenvote.genes.moderated import moderated_test
-
     source = cohort if nuisance is not None or cohort.genes.dropna().duplicated().any() else None
     if nuisance is not None:
         cohort = nuisance.remove(cohort)
-    classes = pd.Index(class_names).get_indexer(cohort.labels)
-    probes = moderated_test(cohort.values, classes)
-    if cohort.labels.nunique() == 1:
-        # Such a cohort can only join others. Each gene is read from the probe that varies most.
-        spreads = cohort.values.std().where(cohort.values.max() > cohort.values.min())
-        probes = pd.DataFrame({"statistic": spreads, "pvalue": spreads * 0 + 1})
+    classes = pd.Index(outcome.class_names).get_indexer(cohort.labels)
+    probes = outcome.test_probes(cohort)
     probes["probe"] = probes.index
     probes["gene"] = cohort.genes
-    probes.loc[cohort.values.count() < LEAST_MEASURED * len(classes), "pvalue"] = np.nan
+    probes.loc[cohort.values.count() < LEAST_MEASURED * len(classes), ["statistic", "pvalue"]] = np.nan
     if cohort.holds_eigengenes:
         probes["kept"] = True
     else:
@@ -113,7 +125,7 @@ def choose_genes(
         probes = probes.iloc[np.lexsort((-probes["statistic"].abs(), probes["pvalue"]))]
         probes["kept"] = np.arange(len(probes)) < probes_kept(len(probes), keep)
 
-    usable = probes.dropna(subset=["gene", "pvalue"])
+    usable = probes.dropna(subset=["gene", "statistic"])
     genes = usable.drop_duplicates("gene").set_index("gene").assign(probes=usable["gene"].value_counts())
     genes["kept"] &= np.arange(len(genes)) < most
     if not genes["kept"].any():
@@ -124,7 +136,8 @@ def choose_genes(
     return Training(
         values=cohort.values[genes["probe"]].set_axis(genes.index, axis=1),
         genes=genes,
-        class_names=class_names,
+        outcome=outcome,
+        observed=cohort.observed,
         classes=classes,
         patients=None if cohort.patients is None else pd.factorize(cohort.patients)[0],
         platforms=(

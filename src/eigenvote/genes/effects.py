@@ -25,6 +25,8 @@ class GeneEffects:
     effects : ndarray of shape (contrasts, genes)
     evidence : ndarray of shape (contrasts, genes)
         The size of the pooled effect over its standard error, by which genes are ranked.
+    penalties : ndarray of shape (genes,), optional
+        Those of a ridge regression, where the outcome has settled them.
     """
 
     z_scores: np.ndarray
@@ -33,6 +35,7 @@ class GeneEffects:
     centres: np.ndarray
     effects: np.ndarray
     evidence: np.ndarray
+    penalties: np.ndarray | None = None
 
     @property
     def strength(self) -> np.ndarray:

@@ -25,17 +25,40 @@ def moderated_test(values: pd.DataFrame, classes: np.ndarray) -> pd.DataFrame:
 
     groups = (counts > 0).sum(axis=0)
     freedom = counts.sum(axis=0) - groups
+    contrasts = np.where((groups > 1) & (between + within > 0), groups - 1, np.nan)
+    ratio, pvalue = _moderated_ratio(between, within, contrasts, freedom)
+    statistic = np.sign(means[1] - means[0]) * np.sqrt(ratio) if len(members) == 2 else ratio
+    return pd.DataFrame({"statistic": statistic, "pvalue": pvalue}, index=values.columns)
+
+
+def moderated_slopes(values: pd.DataFrame, target: np.ndarray) -> pd.DataFrame:
+    """Test each feature for a linear trend with a number. Otherwise as `moderated_test`."""
+    present, matrix = values.notna().to_numpy(), values.to_numpy()
+    shifted = np.nan_to_num(matrix - np.fmax.reduce(matrix, axis=0), copy=False)
+    target = (target - target.mean()) / (target.std() or 1)
+    counts, firsts, seconds = np.vander(target, 3, increasing=True).T @ present
+    sums, sizes = shifted.sum(axis=0), np.maximum(counts, 1)
+    leverage, shared = seconds - firsts**2 / sizes, target @ shifted - firsts * sums / sizes
+    total = np.einsum("ij,ij->j", shifted, shifted) - sums**2 / sizes
+    between = shared**2 / leverage.clip(1e-9)
+    contrasts = np.where((leverage > 1e-9) & (total > 0), 1, np.nan)
+    ratio, pvalue = _moderated_ratio(between, (total - between).clip(0), contrasts, (counts - 2).clip(0))
+    return pd.DataFrame(
+        {"statistic": np.sign(shared) * np.sqrt(ratio), "pvalue": pvalue}, index=values.columns
+    )
+
+
+def _moderated_ratio(
+    between: np.ndarray, within: np.ndarray, contrasts: np.ndarray, freedom: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """F and its p-value, from the sums of squares and their degrees of freedom."""
     prior_freedom, prior_variance = _variance_prior(
         within[freedom > 0] / freedom[freedom > 0], freedom[freedom > 0]
     )
     variance = prior_variance + (within - freedom * prior_variance) / (freedom + prior_freedom)
     total_freedom = np.minimum(freedom + prior_freedom, freedom.sum())
-
-    contrasts = np.where((groups > 1) & (between + within > 0), groups - 1, np.nan)
     ratio = between / contrasts / variance
-    statistic = np.sign(means[1] - means[0]) * np.sqrt(ratio) if len(members) == 2 else ratio
-    pvalue = special.fdtrc(contrasts, total_freedom, ratio)
-    return pd.DataFrame({"statistic": statistic, "pvalue": pvalue}, index=values.columns)
+    return ratio, special.fdtrc(contrasts, total_freedom, ratio)
 
 
 def _summarise(block: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -8,7 +8,7 @@ import pandas as pd
 lazy from scipy import special
 
 from eigenvote.genes.choice import Training, probes_kept
-from eigenvote.genes.effects import GeneTest
+from eigenvote.genes.effects import GeneEffects, GeneTest
 
 
 def joined(parts: Sequence[Training], patients: np.ndarray | None) -> Training:
@@ -18,6 +18,7 @@ def joined(parts: Sequence[Training], patients: np.ndarray | None) -> Training:
         parts[0],
         values=pd.concat([part.values for part in parts]),
         genes=genes[~genes.index.duplicated()],
+        observed=pd.concat([part.observed for part in parts]),
         classes=np.concatenate([part.classes for part in parts]),
         patients=patients,
         platforms=tuple(platform for part in parts for platform in part.platforms),
@@ -26,16 +27,23 @@ def joined(parts: Sequence[Training], patients: np.ndarray | None) -> Training:
     )
 
 
+def whole_effects(training: Training, test: GeneTest) -> GeneEffects:
+    """Of every gene in all samples, standardised within each cohort."""
+    values, cohorts = training.values, training.cohorts
+    by_cohort = values.groupby(cohorts)
+    deviations = by_cohort.std().to_numpy()
+    z_scores = (values.to_numpy() - by_cohort.mean().to_numpy()[cohorts]) / deviations.clip(1e-12)[cohorts]
+    return test(z_scores, np.ones(len(values), bool), cohorts, deviations)
+
+
 def ranked_across_cohorts(training: Training, test: GeneTest, *, keep: float, most: int) -> Training:
     """Order the genes by a random-effects meta-analysis, and keep the best share.
 
     `statistic` becomes the pooled effect over its standard error, in the gene's best contrast.
     """
-    values, cohorts = training.values, training.cohorts
-    by_cohort = values.groupby(cohorts)
-    deviations = by_cohort.std().to_numpy()
-    z_scores = (values.to_numpy() - by_cohort.mean().to_numpy()[cohorts]) / deviations.clip(1e-12)[cohorts]
-    found = test(z_scores, np.ones(len(values), bool), cohorts, deviations)
+    if len(training.platforms) == 1:
+        return training
+    values, found = training.values, whole_effects(training, test)
     evidence = found.evidence.max(axis=0)
     ranking = pd.DataFrame(
         {

@@ -23,6 +23,7 @@ from eigenvote.errors import InputError, listing
 from eigenvote.io.tables import numbered
 from eigenvote.model.adaptation import Adapt, NeedsReferenceError, adapt
 from eigenvote.model.fitting import FeatureFit, fit
+from eigenvote.model.outcomes.classes import Classes
 from eigenvote.model.projection import Adaptation
 from eigenvote.model.saved_model import SavedModel
 from eigenvote.model.scoring import ONE_CLASS, Scores, score
@@ -102,7 +103,7 @@ class StudyEstimator(BaseEstimator):
         )
         cohort = replace(cohort, labels=pd.Series(np.array(names)[codes], cohort.values.index))
         model, fitted = fit(
-            gather_training([cohort], study).cohorts, study, class_names=names, threads=self.threads
+            gather_training([cohort], study).cohorts, study, outcome=Classes(names), threads=self.threads
         )
         self.model_ = SavedModel(**vars(model))
         self.scale_ = cohort.scale

@@ -5,7 +5,7 @@ import numpy as np
 from eigenvote.model.projection import Explanation
 
 SHOWN = 3
-SMALLEST = 0.05  # log odds worth naming
+SMALLEST = 0.05  # worth naming, in log odds or another outcome's unit
 
 
 def name_drivers(explanation: Explanation, class_names: tuple[str, ...]) -> list[str]:
@@ -13,11 +13,12 @@ def name_drivers(explanation: Explanation, class_names: tuple[str, ...]) -> list
     if not explanation.has_signal:
         return [""] * len(explanation.contributions)
     names = explanation.contributions.columns.tolist()
+    decimals = max(0, 1 - int(np.floor(np.log10(explanation.unit))))
     drivers = [
         [
-            f"{names[module]} {moves[module]:+.1f} ({shares[module]:.0%} of genes)"
+            f"{names[module]} {moves[module]:+.{decimals}f} ({shares[module]:.0%} of genes)"
             for module in np.argsort(-np.abs(moves), kind="stable")[:SHOWN]
-            if abs(moves[module]) >= SMALLEST
+            if abs(moves[module]) >= SMALLEST * explanation.unit
         ]
         for moves, shares in zip(
             explanation.contributions.to_numpy(), explanation.coverage[names].to_numpy(), strict=True

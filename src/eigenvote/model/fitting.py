@@ -9,20 +9,17 @@ import pandas as pd
 from eigenvote.classifiers.interface import Classifier, Examples, Prediction
 from eigenvote.classifiers.module_network import ModuleNetwork
 from eigenvote.classifiers.operating_point import fit_operating_point
-from eigenvote.classifiers.registry import fit_comparator
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.labels import class_code
-from eigenvote.cohorts.shared import classes_apart
-from eigenvote.errors import InputError, listing
+from eigenvote.errors import InputError
 from eigenvote.genes.choice import Training, choose_genes
 from eigenvote.genes.nuisance import Nuisance, fit_nuisance
-from eigenvote.genes.pooling import joined, ranked_across_cohorts
+from eigenvote.genes.pooling import joined
 from eigenvote.model.coexpression import fewest_genes, fit_modules
 from eigenvote.model.inner_folds import InnerFold
 from eigenvote.model.model import Features, Model
-from eigenvote.model.protocols import PROTOCOLS
+from eigenvote.model.outcomes.interface import Outcome
+from eigenvote.model.outcomes.registry import study_outcome
 from eigenvote.model.splits import labelled, patient_codes
-from eigenvote.model.targets import gene_test
 from eigenvote.model.withholding import training_domain
 from eigenvote.modules.result import Modules
 from eigenvote.platforms.domain import Domain
@@ -45,60 +42,42 @@ class FeatureFit:
 
 
 def fit(
-    cohorts: Sequence[Cohort], study: Study, *, class_names: tuple[str, ...] = (), threads: int | None = None
+    cohorts: Sequence[Cohort], study: Study, *, outcome: Outcome | None = None, threads: int | None = None
 ) -> tuple[Model, FeatureFit]:
     """Learn a study's model from its training cohorts. It sees no other sample."""
-    ordered = class_order(cohorts, study)
-    fitted = fit_features(fit_genes(cohorts, class_names or ordered, study), study, threads=threads)
+    training = fit_genes(cohorts, outcome or study_outcome(cohorts, study), study)
+    fitted = fit_features(training, study, threads=threads)
     classifiers = fit_network(fitted, study, threads=threads) | fit_comparators(fitted, study)
     return assemble(fitted, classifiers, study), fitted
 
 
-def class_order(cohorts: Sequence[Cohort], study: Study) -> tuple[str, ...]:
-    """The classes in alphabetical order, except that of two the positive one comes last."""
-    names = sorted({name for cohort in cohorts for name in cohort.labels.dropna().unique()})
-    if len(names) > (most := study.limits["max_classes"]):
-        raise InputError(
-            f"The label has {len(names):,} classes ({listing(names, limit=4)}), and the limit is {most} "
-            "(`limits.max_classes`). Check `label`, or merge them with `classes`."
-        )
-    if len(cohorts) > 1 and (apart := classes_apart(cohorts, names)):
-        raise InputError(
-            f"No training cohort holds {listing(apart)} beside {names[0]}, so a classifier would learn to "
-            "tell the cohorts apart, and not the classes. Add a cohort that holds these classes together."
-        )
-    if (
-        len(names) == 2
-        and study.positive is not None
-        and not class_code(study.positive, names, setting="positive")
-    ):
-        names.reverse()
-    return tuple(names)
-
-
-def fit_genes(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Training:
+def fit_genes(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -> Training:
     """Remove the declared batches and covariates, then rank the genes and keep the best."""
     cohorts, limits = [labelled(cohort) for cohort in cohorts], {"most": study.genes.max}
     parts = [
         choose_genes(
-            cohort, class_names, keep=study.genes.keep, nuisance=_nuisance(cohort, cohorts, study), **limits
+            cohort,
+            outcome,
+            keep=study.genes.keep,
+            nuisance=_nuisance(cohort, cohorts, outcome, study),
+            **limits,
         )
         for cohort in cohorts
     ]
-    if len(parts) == 1:
-        return parts[0]
-    training = joined(parts, patient_codes(cohorts))
-    return ranked_across_cohorts(training, gene_test(training), keep=study.genes.keep, **limits)
+    training = parts[0] if len(parts) == 1 else joined(parts, patient_codes(cohorts))
+    return outcome.rank_genes(training, keep=study.genes.keep, **limits)
 
 
-def _nuisance(cohort: Cohort, cohorts: Sequence[Cohort], study: Study) -> Nuisance | None:
+def _nuisance(cohort: Cohort, cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -> Nuisance | None:
     """A field that only other training cohorts have is not removed from this one."""
     elsewhere = {field for other in cohorts for field in other.samples} - set(cohort.samples)
     batches, covariates = (
         [field for field in fields if field not in elsewhere]
         for fields in (study.remove.batches, study.remove.covariates)
     )
-    return fit_nuisance(cohort, batches=batches, covariates=covariates) if batches or covariates else None
+    if not (batches or covariates):
+        return None
+    return fit_nuisance(cohort, batches=batches, covariates=covariates, outcome=outcome.numbers(cohort))
 
 
 def fit_features(
@@ -112,8 +91,8 @@ def fit_features(
         training = training if too_small else training.keeping(genes)
     modules = fit_modules(training, study, threads=threads)
     labels = None if training.holds_eigengenes else modules.labels if modules else pd.Series(0, training.kept)
-    folds = PROTOCOLS[study.protocol].inner_folds(training, study)
-    domain = training_domain(training) if PROTOCOLS[study.protocol].withholds else None
+    folds = training.outcome.protocol(study).inner_folds(training, study)
+    domain = training_domain(training) if training.outcome.protocol(study).withholds else None
     fitted = project(training, labels, folds, study, domain)
     return replace(fitted, modules=modules, selection_too_small=too_small)
 
@@ -126,30 +105,31 @@ def project(
     domain: Domain | None = None,
 ) -> FeatureFit:
     """The protocol's features for modules that are already known."""
-    projection, examples, labels = PROTOCOLS[study.protocol].fit_projection(training, labels, folds)
-    return FeatureFit(
-        Features(training.class_names, training.platforms, projection, domain), examples, labels
-    )
+    projection, examples, labels = training.outcome.protocol(study).fit_projection(training, labels, folds)
+    return FeatureFit(Features(training.outcome, training.platforms, projection, domain), examples, labels)
 
 
 def fit_network(fitted: FeatureFit, study: Study, *, threads: int | None = None) -> dict[str, Classifier]:
     if not study.has_network:
         return {}
-    features, protocol = fitted.features, PROTOCOLS[study.protocol]
+    features = fitted.features
     return {
-        NETWORK: protocol.fit_network(
-            features.projection, fitted.examples, features.class_names, study, threads
+        NETWORK: features.outcome.protocol(study).fit_network(
+            features.projection, fitted.examples, features.target, study, threads
         )
     }
 
 
 def fit_comparators(fitted: FeatureFit, study: Study) -> dict[str, Classifier]:
-    return {name: fit_comparator(name, fitted.examples, study) for name in study.comparators}
+    return {
+        name: fitted.features.target.fit_comparator(name, fitted.examples, study)
+        for name in study.comparators
+    }
 
 
 def assemble(fitted: FeatureFit, classifiers: dict[str, Classifier], study: Study) -> Model:
     provenance = {key: getattr(study, key) for key in ("name", "protocol", "seed", "classifiers")}
-    main = NETWORK if NETWORK in study.classifiers else study.classifiers[0]
+    main = NETWORK if NETWORK in study.classifiers else next(iter(study.classifiers), "")
     model = Model(fitted.features, classifiers, main, provenance=provenance)
     if study.calls and (held_out := held_out_calls(model, fitted)):
         return replace(model, operating_point=fit_operating_point(study.calls, *held_out))
@@ -167,7 +147,8 @@ def held_out_calls(model: Model, fitted: FeatureFit) -> tuple[Prediction, np.nda
 
 def require_a_module(fitted: FeatureFit, study: Study) -> None:
     """For the whole training set. In a fold without one, all kept genes stand as a single module."""
-    if PROTOCOLS[study.protocol].needs_a_module and fitted.labels is not None and not fitted.labels.any():
+    needed = fitted.features.outcome.protocol(study).needs_a_module
+    if needed and fitted.labels is not None and not fitted.labels.any():
         raise InputError(
             f"No module was found among the {len(fitted.labels)} kept genes. "
             "Lower modules.power or modules.min_size, or raise genes.keep."

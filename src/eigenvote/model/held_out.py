@@ -11,7 +11,6 @@ from eigenvote.classifiers.interface import HeldOut
 from eigenvote.genes.choice import Training
 from eigenvote.genes.effects import level_means
 from eigenvote.model.inner_folds import InnerFold
-from eigenvote.model.targets import gene_test
 from eigenvote.modules.signature import fit_signature
 from eigenvote.networks.linear_gaussian import fit_linear_gaussian
 from eigenvote.platforms.normalisation import PlatformScale
@@ -62,7 +61,7 @@ def cross_fit(
     halfway between the classes towards the rarer one, and let a cohort's class mix show in its scores.
     Genes, weights, small modules and arcs are all refitted; only WGCNA's `labels` are taken over.
     """
-    cohorts, test = training.cohorts, gene_test(training)
+    cohorts, test = training.cohorts, training.gene_test
     leaning = cohort_means(design, cohorts)[cohorts]
     numbers, linear, constant, weights = np.full(len(cohorts), -1), [], [], []
     seen = expected = 0.0

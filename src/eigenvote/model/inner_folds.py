@@ -12,6 +12,7 @@ from eigenvote.cohorts.folds import assign_folds
 from eigenvote.genes.choice import Training, TrainingPlatform, choose_genes
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.genes.nuisance import fit_nuisance
+from eigenvote.model.outcomes.interface import Outcome
 from eigenvote.settings.study import Study
 
 LONE_VOTER_FOLDS = 5
@@ -56,7 +57,7 @@ def _values_without(training: Training, held_out: np.ndarray) -> pd.DataFrame:
     for number, (source, platform) in enumerate(zip(training.sources, training.platforms, strict=True)):
         rows = training.cohorts == number
         if source is not None and held_out[rows].any():
-            parts.append((rows, _read_anew(source, platform, held_out[rows], training.class_names)))
+            parts.append((rows, _read_anew(source, platform, held_out[rows], training.outcome)))
     if not parts:
         return training.values
     matrix = training.values.to_numpy(copy=True)
@@ -66,7 +67,7 @@ def _values_without(training: Training, held_out: np.ndarray) -> pd.DataFrame:
 
 
 def _read_anew(
-    cohort: Cohort, platform: TrainingPlatform, held_out: np.ndarray, class_names: tuple[str, ...]
+    cohort: Cohort, platform: TrainingPlatform, held_out: np.ndarray, outcome: Outcome
 ) -> pd.DataFrame:
     """With `remove` and the choice of probes learned from the other samples, if there are any."""
     if held_out.all():
@@ -74,6 +75,7 @@ def _read_anew(
     learning = cohort.values.index[~held_out]
     if removed := platform.nuisance:
         fields = {"batches": list(removed.batches), "covariates": list(removed.covariates)}
-        cohort = fit_nuisance(cohort.subset(learning), **fields).remove(cohort)
-    probes = choose_genes(cohort.subset(learning), class_names, keep=1, most=1).genes["probe"]
+        own = cohort.subset(learning)
+        cohort = fit_nuisance(own, **fields, outcome=outcome.numbers(own)).remove(cohort)
+    probes = choose_genes(cohort.subset(learning), outcome, keep=1, most=1).genes["probe"]
     return cohort.values[probes].set_axis(probes.index, axis=1)

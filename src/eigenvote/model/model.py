@@ -12,6 +12,7 @@ from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.cohorts.gene_ids import GeneDictionary
 from eigenvote.errors import InputError, suggestion
 from eigenvote.genes.choice import TrainingPlatform
+from eigenvote.model.outcomes.interface import Outcome, Target
 from eigenvote.model.projection import Projection
 from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.platforms.domain import Domain
@@ -24,12 +25,21 @@ from eigenvote.settings.schema import NETWORK
 class Features:
     """Everything that is learned between a cohort's matrix and the classifiers."""
 
-    class_names: tuple[str, ...]
-    """With two classes, the positive one is last."""
+    outcome: Outcome
     platforms: tuple[TrainingPlatform, ...]
     projection: Projection
     domain: Domain | None = None
     """Which samples it can judge. The paper's protocol and format 1 models call them all."""
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """With two classes, the positive one is last."""
+        return self.outcome.class_names
+
+    @property
+    def target(self) -> Target:
+        """The outcome of a study that has classifiers."""
+        return cast(Target, self.outcome)
 
     @cached_property
     def probes(self) -> pd.Series:
@@ -48,7 +58,7 @@ class Model:
     features: Features
     classifiers: dict[str, Classifier]
     main: str
-    """The classifier that speaks for the model."""
+    """The classifier that speaks for the model; empty where it has none, and only gives eigengenes."""
     dictionary: GeneDictionary | None = None
     provenance: dict[str, Any] = field(default_factory=dict)
     operating_point: OperatingPoint | None = None
@@ -66,7 +76,7 @@ class Model:
     def using(self, classifier: str | None) -> Self:
         """With that classifier as the main one, and no other that scoring can do without."""
         name = classifier or self.main
-        if name not in self.classifiers:
+        if name and name not in self.classifiers:
             advice = suggestion(name, self.classifiers)
             if name in LEARNERS and LEARNERS[name].holds_samples:
                 advice = "It would hold training samples' values, so a study must name it in `classifiers`."

@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 
 from eigenvote import __version__
+from eigenvote.classifiers.interface import Prediction
 from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.errors import InputError
 from eigenvote.io import archive
 from eigenvote.io.writing import check_targets
-from eigenvote.model import protocols  # noqa: F401  (makes each protocol's records known)
 from eigenvote.model.calls import prediction_rows
 from eigenvote.model.format1.migration import format1_records
 from eigenvote.model.model import Model
+from eigenvote.model.outcomes import registry  # noqa: F401  (makes each outcome's and protocol's records known)
 from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.model.scoring import score
 from eigenvote.records import RECORD_TYPES
@@ -79,6 +80,9 @@ def _try_out(model: Model) -> None:
     with warnings.catch_warnings(action="ignore"):
         scores = score(model, cohort, Adaptation(Basis.TRAINING, 0))
     for name, prediction in scores.predictions.items():
-        if prediction.probabilities.shape != (len(values), len(class_names)):
+        if isinstance(prediction, Prediction) and prediction.probabilities.shape != (
+            len(values),
+            len(class_names),
+        ):
             raise ValueError(f"{name} does not give a probability for each class.")
     prediction_rows(scores, model.main, class_names)

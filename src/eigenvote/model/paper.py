@@ -11,6 +11,7 @@ from eigenvote.cohorts.scale import has_zero_means
 from eigenvote.genes.choice import Training
 from eigenvote.genes.markers import marker_weights
 from eigenvote.model.inner_folds import InnerFold
+from eigenvote.model.outcomes.interface import Target
 from eigenvote.model.projection import Adaptation, Explanation, Obstacle, Projection, StandardisedBatch
 from eigenvote.modules.eigengenes import Eigengenes, module_weights
 from eigenvote.platforms.class_mix import ClassMixEstimator
@@ -104,7 +105,7 @@ def fit_projection(
 def fit_network(
     projection: Projection,
     examples: Examples,
-    class_names: tuple[str, ...],
+    outcome: Target,
     study: Study,
     threads: int | None,
 ) -> Network:

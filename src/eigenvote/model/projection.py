@@ -30,6 +30,7 @@ class Obstacle(Enum):
 
     CENTRED_EIGENGENES = "This model cannot place eigengenes that were centred within their own cohort"
     PAPER = "This model follows the paper, which standardises each gene within a cohort"
+    STANDARDISED = "This model's eigengenes are of genes standardised within a cohort"
     NO_LEVELS = (
         "This model learned no absolute levels (log ratios, values centred per gene, or too few genes)"
     )
@@ -84,6 +85,8 @@ class Explanation:
     """By sample, where baseline and contributions add up to its `score`: the class that this speaks for."""
     has_signal: bool = True
     """False where held-out training samples were called no better than by chance. No driver is then named."""
+    unit: float = 1
+    """A contribution that is large."""
 
     @classmethod
     def joined(cls, parts: Sequence[Self | None]) -> Self | None:

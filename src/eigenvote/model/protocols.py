@@ -9,6 +9,7 @@ from eigenvote.classifiers.interface import Examples, Network
 from eigenvote.genes.choice import Training
 from eigenvote.model import paper, robust
 from eigenvote.model.inner_folds import InnerFold, inner_folds
+from eigenvote.model.outcomes.interface import Target
 from eigenvote.model.projection import Projection
 from eigenvote.settings.study import Study
 
@@ -27,8 +28,8 @@ class Protocol:
         [Training, pd.Series | None, Iterable[InnerFold]], tuple[Projection, Examples, pd.Series | None]
     ]
     """From each kept gene's module, if any were sought. It may add modules to the labels."""
-    fit_network: Callable[[Projection, Examples, tuple[str, ...], Study, int | None], Network]
-    """The third argument names the classes, and the last gives the threads."""
+    fit_network: Callable[[Projection, Examples, Target, Study, int | None], Network]
+    """The last argument gives the threads."""
 
 
 PROTOCOLS = {

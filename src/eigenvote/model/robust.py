@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.calibration import class_prior, fit_calibration
 from eigenvote.classifiers.interface import Examples, Network, Profiles
 from eigenvote.classifiers.module_network import ModuleNetwork, module_terms
 from eigenvote.errors import InputError
@@ -14,8 +13,8 @@ from eigenvote.genes.effects import level_means
 from eigenvote.model.held_out import Standardised, cohort_means, cross_fit
 from eigenvote.model.inner_folds import InnerFold
 from eigenvote.model.module_projection import ModuleProjection
+from eigenvote.model.outcomes.interface import Target
 from eigenvote.model.projection import Projection
-from eigenvote.model.targets import gene_test
 from eigenvote.modules.eigengenes import Eigengenes, module_weights
 from eigenvote.modules.signature import fit_signature
 from eigenvote.networks.linear_gaussian import fit_linear_gaussian
@@ -32,7 +31,7 @@ def fit_projection(
     if labels is None and EFFECT in training.kept:
         raise InputError(f"A module is named '{EFFECT}', which is the name of the class node. Rename it.")
     whole, cohorts = Standardised.of(training.values, training), training.cohorts
-    found = gene_test(training)(whole.z_scores, np.ones(len(cohorts), bool), cohorts, whole.deviations)
+    found = training.gene_test(whole.z_scores, np.ones(len(cohorts), bool), cohorts, whole.deviations)
     fitted = fit_signature(whole.genes, found, labels)
     held_out, retained = cross_fit(training, whole, found.design, labels, folds)
     gaussian = fit_linear_gaussian(level_means(retained * fitted.effects), fitted.covariance, len(cohorts))
@@ -43,7 +42,10 @@ def fit_projection(
     z_scores = pd.DataFrame(centred, training.values.index, training.kept, copy=False)
     training_means = z_scores.mean().fillna(0)
     genes = z_scores - training_means.to_numpy()
-    eigengenes = Eigengenes.from_weights(genes, module_weights(genes, fitted.labels, training.classes))
+    # Groups that only stratify the folds are neither weighed equally nor told apart in a batch.
+    has_classes = not training.outcome.groups
+    weights = module_weights(genes, fitted.labels, training.classes * has_classes)
+    eigengenes = Eigengenes.from_weights(genes, weights)
     projected = eigengenes.project(genes).fillna(0)
     free = held_out.scores[:, 1:]
     projection = ModuleProjection(
@@ -56,14 +58,21 @@ def fit_projection(
         fitted.signature,
         gaussian,
         eigengenes,
-        ClassShapes.fit((free - free.mean(axis=0)) / free.std(axis=0).clip(1e-9), training.classes),
+        ClassShapes.fit((free - free.mean(axis=0)) / free.std(axis=0).clip(1e-9), training.classes)
+        if has_classes
+        else None,
         OutlierLimits.fit(genes, projected),
         training.holds_eigengenes,
     )
     profiles = Profiles(genes, projected, nodes=fitted.signature.nodes(z_scores))
     deviations = pd.DataFrame(whole.deviations[:, kept]).mean().fillna(0).to_numpy()
     examples = Examples(
-        profiles, training.classes, training.patients, deviations=deviations, held_out=held_out
+        profiles,
+        training.classes,
+        training.patients,
+        deviations=deviations,
+        held_out=held_out,
+        observed=training.observed,
     )
     return projection, examples, fitted.labels
 
@@ -71,7 +80,7 @@ def fit_projection(
 def fit_network(
     projection: Projection,
     examples: Examples,
-    class_names: tuple[str, ...],
+    outcome: Target,
     study: Study,
     threads: int | None,
 ) -> Network:
@@ -81,7 +90,7 @@ def fit_network(
     return ModuleNetwork(
         projection.gaussian,
         projection.signature.node_modules,
-        fit_calibration(held_out, classes, *class_prior(study.networks.prior, class_names, classes)),
+        outcome.calibrate(examples, study),
         _describe_modules(projection, examples),
         held_out.auc(classes),
         "cohorts" if held_out.whole_cohorts else "folds",

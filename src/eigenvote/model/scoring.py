@@ -1,8 +1,8 @@
 """Score each sample of a cohort on its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,8 @@ class Scores:
 
     truth: np.ndarray
     """Class codes; -1 for a sample without a label. They are only passed through, for the evaluation."""
-    predictions: dict[str, Prediction]
+    predictions: dict[str, Any]
+    """By classifier: a Prediction for classes, and Estimates for any other outcome."""
     details: pd.DataFrame
     """By sample: withheld (a Cause, or ""), coverage, unusual, one_class_batch, training_copy, drivers.
 
@@ -49,6 +50,9 @@ class Scores:
     explanation: Explanation | None = None
     adaptation: Adaptation | None = None
     """None where samples scored in several ways were joined."""
+    outcome: str = field(default="classes", kw_only=True)
+    observed: pd.DataFrame = field(default_factory=pd.DataFrame, kw_only=True)
+    """By sample, as in the Cohort. Like `truth`, it is only passed through."""
 
     @property
     def ranked(self) -> np.ndarray:
@@ -58,8 +62,9 @@ class Scores:
     def calls_only(self) -> Self:
         """Without the modules and voters, which differ from one split's model to the next."""
         details = self.details.drop(columns="drivers", errors="ignore")
-        return type(self)(
-            self.truth, self.predictions, details, self.blind, details[[]], pd.Series(dtype=float)
+        blank: dict[str, Any] = {"voters": (), "explanation": None, "adaptation": None}
+        return replace(
+            self, details=details, eigengenes=details[[]], coverage=pd.Series(dtype=float), **blank
         )
 
     def warnings(self) -> list[str]:
@@ -91,8 +96,8 @@ def joined(parts: Sequence[Scores]) -> Scores:
     return Scores(
         truth=np.concatenate([part.truth for part in parts]),
         predictions={
-            name: Prediction.joined([part.predictions[name] for part in parts])
-            for name in parts[0].predictions
+            name: first.joined([part.predictions[name] for part in parts])
+            for name, first in parts[0].predictions.items()
         },
         details=pd.concat([part.details for part in parts]),
         blind=pd.concat([part.blind for part in parts]),
@@ -100,6 +105,8 @@ def joined(parts: Sequence[Scores]) -> Scores:
         coverage=sum(size * part.coverage for size, part in zip(sizes, parts, strict=True)) / sum(sizes),
         voters=tuple(map(Prediction.joined, zip(*(part.voters for part in parts), strict=True))),
         explanation=Explanation.joined([part.explanation for part in parts]),
+        outcome=parts[0].outcome,
+        observed=pd.concat([part.observed for part in parts]),
     )
 
 
@@ -119,7 +126,11 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
     predictions = {name: each.predict(profiles) for name, each in model.classifiers.items()}
     if model.operating_point:
         predictions[NETWORK] = model.operating_point.apply(predictions[NETWORK])
-    explanation = None if network is None else projection.explain(network, profiles)
+    explanation = (
+        None
+        if network is None
+        else model.features.outcome.explained(projection.explain(network, profiles), network)
+    )
     if explanation is not None:
         details["drivers"] = name_drivers(explanation, class_names)
     return Scores(
@@ -130,11 +141,14 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
             {
                 name: ~measured[list(classifier.signature) or slice(None)].any(axis=1)
                 for name, classifier in model.classifiers.items()
-            }
+            },
+            measured.index,
         ),
         eigengenes=profiles.eigengenes,
         coverage=projection.eigengenes.coverage(profiles.genes).mean(),
         voters=() if network is None else network.predict_each(profiles),
         explanation=explanation,
         adaptation=adaptation,
+        outcome=model.features.outcome.name,
+        observed=cohort.observed,
     )

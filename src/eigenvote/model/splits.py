@@ -50,6 +50,8 @@ def labelled(cohort: Cohort) -> Cohort:
 def study_splits(cohorts: Sequence[Cohort], study: Study) -> list[Split]:
     """The whole training set first, then the outer folds, then each of several cohorts left out."""
     splits = [Split(WHOLE, {})]
+    if study.outcome == "none":  # nothing is predicted, so nothing can be validated
+        return splits
     for repeat in range(1, study.validation.repeats + 1):
         splits += _outer_folds(cohorts, study.validation.folds, repeat, seed=study.seed + repeat - 1)
     return splits + [

@@ -176,7 +176,10 @@ def fit_signature(
     shares = np.array([_shares(evidence) for evidence in found.evidence[:, columns]])
     sizes = np.abs(effects) + 1e-3
     typical = (shares * sizes).sum(axis=1, keepdims=True)
-    covariance[np.diag_indices(len(columns))] += NOISE / counts / (shares * typical**3 / sizes).mean(axis=0)
+    noise = NOISE / (shares * typical**3 / sizes).mean(axis=0)
+    covariance[np.diag_indices(len(columns))] += (
+        noise if found.penalties is None else found.penalties[columns]
+    ) / counts
     rows, weights = _node_weights(np.linalg.solve(covariance, effects.T), modules, covariance)
     nodes, names = zip(*rows, strict=True)
     node_of, gene_of = np.nonzero(weights.T)

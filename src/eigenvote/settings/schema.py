@@ -47,6 +47,11 @@ def load_registry() -> dict[str, dict[str, Any]]:
 
 
 @cache
+def load_outcomes() -> dict[str, dict[str, Any]]:
+    return _load_yaml(LIBRARY / "settings" / "outcomes.yaml")
+
+
+@cache
 def load_schema() -> Schema:
     study, cohort = (
         _load_yaml(WORKFLOW / f"workflow/schemas/{name}.schema.yaml") for name in ("config", "cohort")
@@ -75,12 +80,16 @@ def find_problems(config: Any) -> list[str]:
     study = _filled(config, load_schema())
     errors = Draft202012Validator(load_schema()).iter_errors(study)
     problems = [problem for error in errors for problem in _explain(error)]
-    return problems or list(_conflicts(study))
+    return problems or [*_outcome_conflicts(config, study), *_conflicts(study)]
 
 
 def complete(config: dict[str, Any]) -> dict[str, Any]:
     """A valid study with every default, and what follows from it: the fields of `study.Study`."""
     study = _filled(config, load_schema())
+    for section, values in load_outcomes()[study["outcome"]].get("defaults", {}).items():
+        study[section] |= {
+            key: value for key, value in values.items() if _given(config, f"{section}.{key}") is None
+        }
     named = study.get("classifiers", [])
     possible = _possible_classifiers(study)
     study["classifiers"] = asked = [name for name in dict.fromkeys(named or possible) if name in possible]
@@ -122,7 +131,8 @@ def _holds_eigengenes(study: dict[str, Any]) -> bool:
 
 def _possible_classifiers(study: dict[str, Any]) -> list[str]:
     has_genes = not _holds_eigengenes(study)
-    return [name for name, line in load_registry().items() if has_genes or line["reads"] == "eigengenes"]
+    names = load_outcomes()[study["outcome"]].get("classifiers", load_registry())
+    return [name for name in names if has_genes or load_registry()[name]["reads"] == "eigengenes"]
 
 
 def source_of(cohort: Mapping[str, Any]) -> str:
@@ -214,6 +224,33 @@ def _nearest(word: object, choices: list[str]) -> str:
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
 
 
+def _given(settings: dict[str, Any], path: str) -> Any:
+    section, _, key = path.rpartition(".")
+    return ((settings.get(section) or {}) if section else settings).get(key)
+
+
+def _outcome_conflicts(config: dict[str, Any], study: dict[str, Any]) -> Iterator[str]:
+    name, outcomes = study["outcome"], load_outcomes()
+    places = {"": config} | {
+        f"{key}.": each for key, each in (_training_cohorts(study) | study["tests"]).items()
+    }
+    for path in outcomes[name]["refuses"]:
+        users = [other for other, each in outcomes.items() if path not in each["refuses"] and other != "none"]
+        for place in [
+            place for place, each in places.items() if _given(each, path) not in (None, [], 0, "all")
+        ]:
+            remedy = f"Remove it, or set `outcome: {users[0]}`."
+            yield f"{place}{path}: `outcome: {name}` has no use for this. {remedy}"
+    if "classifiers" not in outcomes[name]:
+        return
+    known = outcomes[name]["classifiers"]
+    if others := [each for each in study.get("classifiers", ()) if each not in known]:
+        offered = " and ".join(known) or "none"
+        yield f"classifiers: `outcome: {name}` has {offered}. Remove {', '.join(others)}."
+    if known and study["protocol"] == "paper":
+        yield "protocol: the paper's networks call classes. Remove `protocol`, or set `outcome: classes`."
+
+
 def _conflicts(study: dict[str, Any]) -> Iterator[str]:
     tests, training = study.get("tests", {}), _training_cohorts(study)
     listed = [cohort["name"] for cohort in study["train"]] if isinstance(study["train"], list) else []
@@ -248,5 +285,5 @@ def _conflicts(study: dict[str, Any]) -> Iterator[str]:
         possible = _possible_classifiers(study)
         for key in [key for key in ("gene_sets", "interactions", "panel", "stability") if study.get(key)]:
             yield f"{key}: this needs genes, and the study gives eigengenes. Remove it."
-        if not set(study.get("classifiers", possible)).intersection(possible):
+        if possible and not set(study.get("classifiers", possible)).intersection(possible):
             yield f"classifiers: these all need genes. Choose from: {', '.join(possible)}."

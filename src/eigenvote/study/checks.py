@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from eigenvote.cohorts.choosing import FIELD_SETTINGS
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.confounders import find_confounders
 from eigenvote.cohorts.gene_ids import GeneDictionary
@@ -18,6 +19,7 @@ from eigenvote.cohorts.specimens import find_outliers
 from eigenvote.errors import listing
 from eigenvote.genes.choice import probes_kept
 from eigenvote.io.words import find_words
+from eigenvote.model.outcomes.registry import OUTCOMES
 from eigenvote.model.training_set import TrainingSet
 from eigenvote.modules.memory import network_gigabytes
 from eigenvote.settings.study import Section, Study
@@ -35,7 +37,9 @@ def check_cohorts(
     problems = list(setting_checks.training_problems(training.cohorts, study))
     problems = problems or list(several_cohorts.problems(training, study))
     can_fit = not problems
-    classes = sorted({name for cohort in training.cohorts for name in cohort.labels.dropna().unique()})
+    classes = list(OUTCOMES[study.outcome].groups) or sorted(
+        {name for cohort in training.cohorts for name in cohort.labels.dropna().unique()}
+    )
     tests = {name: respelt(test, classes) for name, test in tests.items()}
     cohorts = {cohort.name: cohort for cohort in training.cohorts} | tests
     problems += setting_checks.trait_problems(list(cohorts.values()), study)
@@ -136,7 +140,7 @@ def _test_warnings(
 
 
 def _defining_fields(cohort: Cohort, settings: Section) -> list[str]:
-    named = (settings[key] for key in ("label", "patient") if key in settings)
+    named = (settings[key] for key in FIELD_SETTINGS if key in settings)
     words = (each["field"] if isinstance(each, dict) else each for each in named)
     return [field for word in words for field in find_words(word, cohort.samples.columns)]
 

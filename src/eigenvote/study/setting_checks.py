@@ -1,6 +1,5 @@
 """Settings of later steps that the cohorts cannot meet. Each asks that step's own rule, ahead of time."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,15 +10,16 @@ from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.fields import FEWEST_SAMPLES, read_trait
 from eigenvote.cohorts.gene_ids import GeneDictionary
 from eigenvote.cohorts.labels import class_code
-from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.errors import InputError, suggestion
 from eigenvote.genes.choice import probes_kept
 from eigenvote.genes.nuisance import removal_problems
 from eigenvote.model.adaptation import Adapt
 from eigenvote.model.coexpression import fewest_genes, module_class
 from eigenvote.model.cohort_scores import adapt_test
-from eigenvote.model.fitting import class_order, fit_genes, project
+from eigenvote.model.fitting import fit_genes, project
 from eigenvote.model.model import Model
-from eigenvote.model.protocols import PROTOCOLS
+from eigenvote.model.outcomes.interface import Outcome
+from eigenvote.model.outcomes.registry import OUTCOMES, study_outcome
 from eigenvote.model.splits import study_splits
 from eigenvote.modules.screening import FEWEST_FOR_MODULES
 from eigenvote.networks.subtypes import SAMPLES_A_SUBTYPE, too_few_for_subtypes
@@ -34,67 +34,34 @@ def training_problems(cohorts: Sequence[Cohort], study: Study) -> Iterator[str]:
         if len(cohorts) > 1 and not cohort.labels.count():
             yield f"The training cohort {cohort.name} has no labelled sample. Check `label` and `filter`."
     labels = pd.concat([cohort.labels.dropna() for cohort in cohorts])
-    if labels.nunique() < 2:
-        found = f"only the class {labels.iloc[0]}" if len(labels) else "no labelled sample"
-        yield f"The training cohort has {found}, and needs two classes. Check `label` and `filter`."
+    if not len(labels):
+        yield "The training cohort has no labelled sample. Check the outcome's fields and `filter`."
         return
     if len(labels) < (fewest := study.limits["min_samples"]):
         yield (
             f"The training cohort has {len(labels)} labelled samples, too few to learn from. "
             f"Add samples, or lower `limits.min_samples` ({fewest})."
         )
-    if study.positive is None and labels.nunique() == 2:
-        yield f"Set `positive` to the class of interest: {' or '.join(sorted(labels.unique()))}."
     try:
-        class_names = class_order(cohorts, study)
+        yield from OUTCOMES[study.outcome].problems([each for each in cohorts if each.labels.count()], study)
+        outcome = study_outcome(cohorts, study)
     except InputError as error:
         yield str(error)
         return
-    yield from _small_classes(cohorts, study)
     for check in (_class_settings, _module_problems):
         try:
-            yield from check(cohorts, class_names, study)
+            yield from check(cohorts, outcome, study)
         except InputError as error:
             yield str(error)
-
-
-def smallest_class(folds: int, voters: int) -> int:
-    """Every outer fold needs a member of the class, and must leave one for each voter's partition."""
-    size = max(folds, voters, 2)
-    while folds and size - math.ceil(size / folds) < max(voters, 2):
-        size += 1
-    return size
-
-
-def _small_classes(cohorts: Sequence[Cohort], study: Study) -> Iterator[str]:
-    sizes = (
-        pd.concat(
-            (cohort.labels.index.to_series() if cohort.patients is None else cohort.patients)
-            .groupby(cohort.labels)
-            .nunique()
-            for cohort in cohorts
-        )
-        .groupby(level=0)
-        .sum()
-    )
-    folds, voters = study.validation.folds, study.networks.voters
-    if len(small := sizes[sizes < (needed := smallest_class(folds, voters))]):
-        unit = "samples" if all(cohort.patients is None for cohort in cohorts) else "patients"
-        names = listing((f"'{name}'" for name in small.index), limit=12)
-        yield (
-            f"With {folds} folds and {voters} voters, a class needs {needed} {unit}. Too small: "
-            f"{listing((f'{name} ({size})' for name, size in small.items()), limit=12)}. Under `train`, drop "
-            f"with `drop_classes: [{names}]` or merge with `classes: {{other: [{names}]}}`; or lower "
-            "`validation.folds` and `networks.voters`."
-        )
 
 
 def _class_size(cohorts: Sequence[Cohort], name: str) -> int:
     return sum(int((cohort.labels == name).sum()) for cohort in cohorts)
 
 
-def _class_settings(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Iterator[str]:
-    if study.positive is not None:
+def _class_settings(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -> Iterator[str]:
+    class_names = outcome.class_names
+    if study.positive is not None and not outcome.groups:
         class_code(study.positive, class_names, setting="positive")
     if study.calls:
         yield from calls_problems(study.calls, {name: _class_size(cohorts, name) for name in class_names})
@@ -106,13 +73,14 @@ def _class_settings(cohorts: Sequence[Cohort], class_names: tuple[str, ...], stu
             yield too_few_for_subtypes(size)
 
 
-def _module_problems(cohorts: Sequence[Cohort], class_names: tuple[str, ...], study: Study) -> Iterator[str]:
+def _module_problems(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -> Iterator[str]:
+    class_names = outcome.class_names
     if cohorts[0].holds_eigengenes:
         return
     genes = pd.concat([cohort.genes for cohort in cohorts])
     most = min(genes.nunique(), study.genes.max)
     most = most if study.selection.filter else min(most, probes_kept(len(genes), study.genes.keep))
-    if PROTOCOLS[study.protocol].needs_a_module and 0 < most < fewest_genes(study):
+    if outcome.protocol(study).needs_a_module and 0 < most < fewest_genes(study):
         yield (
             f"At most {most} of the {genes.nunique():,} training genes are kept, and a module needs "
             f"{fewest_genes(study)}. Lower `modules.min_size`, or raise `genes.keep` or `genes.max`."
@@ -154,7 +122,7 @@ def adaptation_problems(
     ):
         return
     try:
-        genes = fit_genes(training, class_order(training, study), study)
+        genes = fit_genes(training, study_outcome(training, study), study)
         labels = None if genes.holds_eigengenes else pd.Series(0, genes.kept)
         adapt_test(Model(project(genes, labels, study).features, {}, "", dictionary), test, how, study.limits)
     except InputError as error:

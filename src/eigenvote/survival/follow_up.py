@@ -31,9 +31,9 @@ class FollowUp:
     strata: np.ndarray
 
     @classmethod
-    def of(cls, measures: pd.DataFrame, strata: np.ndarray | None = None) -> Self:
-        """From the columns `time` and `event`."""
-        codes = np.zeros(len(measures), int) if strata is None else pd.factorize(strata)[0]
+    def of(cls, measures: pd.DataFrame) -> Self:
+        """From the columns `time`, `event` and, for the strata, any `cohort`."""
+        codes = pd.factorize(measures["cohort"])[0] if "cohort" in measures else np.zeros(len(measures), int)
         return cls(measures["time"].to_numpy(float), measures["event"].to_numpy() == 1, codes)
 
     def pooled(self) -> Self:

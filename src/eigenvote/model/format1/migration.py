@@ -10,6 +10,7 @@ from eigenvote.genes.choice import TrainingPlatform
 from eigenvote.model.format1.projection import MarkerProjection
 from eigenvote.model.format1.vote import GaussianVote
 from eigenvote.model.model import Features, Model
+from eigenvote.model.outcomes.classes import Classes
 from eigenvote.model.paper import PaperProjection
 from eigenvote.model.projection import Projection
 from eigenvote.modules.eigengenes import Eigengenes
@@ -73,4 +74,4 @@ def _features(old: SimpleNamespace) -> Features:
             scale.means, scale.deviations, old.eigengenes, old.usual, old.holds_eigengenes, mix=None
         )
     platform = TrainingPlatform(TRAIN, old.probes, scale.ranks is not None, "", "", old.nuisance)
-    return Features(old.class_names, (platform,), projection)
+    return Features(Classes(old.class_names), (platform,), projection)
