@@ -39,7 +39,10 @@ def test_no_annotated_probe_is_refused(simulate_cohort):
     cohort = simulate_cohort()
     with pytest.raises(InputError, match="annotation"):
         choose_genes(
-            replace(cohort, genes=cohort.genes.where(lambda _: _ == "")), ("a", "b"), keep=0.3, most=99
+            replace(cohort, genes=cohort.genes.where(lambda _: _ == "")),
+            Classes(("a", "b")),
+            keep=0.3,
+            most=99,
         )
 
 

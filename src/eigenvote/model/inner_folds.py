@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,10 @@ from eigenvote.cohorts.folds import assign_folds
 from eigenvote.genes.choice import Training, TrainingPlatform, choose_genes
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.genes.nuisance import fit_nuisance
-from eigenvote.model.outcomes.interface import Outcome
 from eigenvote.settings.study import Study
+
+if TYPE_CHECKING:
+    from eigenvote.model.outcomes.interface import Outcome
 
 LONE_VOTER_FOLDS = 5
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -11,7 +12,6 @@ from eigenvote.cohorts.scale import has_zero_means
 from eigenvote.genes.choice import Training
 from eigenvote.genes.markers import marker_weights
 from eigenvote.model.inner_folds import InnerFold
-from eigenvote.model.outcomes.interface import Target
 from eigenvote.model.projection import Adaptation, Explanation, Obstacle, Projection, StandardisedBatch
 from eigenvote.modules.eigengenes import Eigengenes, module_weights
 from eigenvote.platforms.class_mix import ClassMixEstimator
@@ -19,6 +19,9 @@ from eigenvote.platforms.novelty import OutlierLimits
 from eigenvote.platforms.standard import batch_moments, standardise, training_moments
 from eigenvote.records import saved_as
 from eigenvote.settings.study import Study
+
+if TYPE_CHECKING:
+    from eigenvote.model.outcomes.interface import Target
 
 
 @dataclass(frozen=True)

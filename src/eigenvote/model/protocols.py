@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -9,9 +10,11 @@ from eigenvote.classifiers.interface import Examples, Network
 from eigenvote.genes.choice import Training
 from eigenvote.model import paper, robust
 from eigenvote.model.inner_folds import InnerFold, inner_folds
-from eigenvote.model.outcomes.interface import Target
 from eigenvote.model.projection import Projection
 from eigenvote.settings.study import Study
+
+if TYPE_CHECKING:
+    from eigenvote.model.outcomes.interface import Target
 
 
 @dataclass(frozen=True)

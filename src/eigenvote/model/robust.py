@@ -1,6 +1,7 @@
 """Fit the robust protocol: z-scores, a signature of modules, their network, and its calibration."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,6 @@ from eigenvote.genes.effects import level_means
 from eigenvote.model.held_out import Standardised, cohort_means, cross_fit
 from eigenvote.model.inner_folds import InnerFold
 from eigenvote.model.module_projection import ModuleProjection
-from eigenvote.model.outcomes.interface import Target
 from eigenvote.model.projection import Projection
 from eigenvote.modules.eigengenes import Eigengenes, module_weights
 from eigenvote.modules.signature import fit_signature
@@ -22,6 +22,9 @@ from eigenvote.networks.voter import EFFECT
 from eigenvote.platforms.class_mix import ClassShapes
 from eigenvote.platforms.novelty import OutlierLimits
 from eigenvote.settings.study import Study
+
+if TYPE_CHECKING:
+    from eigenvote.model.outcomes.interface import Target
 
 
 def fit_projection(

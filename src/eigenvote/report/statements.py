@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from math import isnan
 from typing import Self
 
 from eigenvote.errors import listing
@@ -87,6 +88,14 @@ class Gap:
 
     def __str__(self) -> str:
         return f"{self.text}, p {pvalue(self.pvalue)}"
+
+
+def figure_of(label: str, row: dict[str, float], name: str, style: str) -> Stat:
+    """A column of metrics.tsv, with its interval."""
+    if isnan(row[name]):
+        return Stat(label, "\N{EN DASH}")
+    low, high = (style.format(row[f"{name}_{side}"]) for side in ("low", "high"))
+    return Stat(label, style.format(row[name]), f"{low.rstrip('%')} to {high}")
 
 
 def beyond_chance(gaps: Sequence[Gap]) -> list[Gap]:

@@ -48,7 +48,7 @@ class Classes(Target):
         if len(cohorts) > 1 and (apart := classes_apart(cohorts, names)):
             raise InputError(
                 f"No training cohort holds {listing(apart)} beside {names[0]}, so a classifier would learn "
-                "to tell the cohorts apart, and not the classes. Add a cohort that holds these classes together."
+                "to tell the cohorts apart, and not the classes. Add a cohort that holds them together."
             )
         if (
             len(names) == 2

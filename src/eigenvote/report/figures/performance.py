@@ -33,7 +33,8 @@ def draw_intervals(ax: Axes, metrics: pd.DataFrame, measure: str, main: str, *, 
         ax.vlines(metrics["majority_rate"].to_numpy(), y - 0.5, y + 0.5, colors=INK, linewidth=0.8)
     ax.set(ylim=(y[-1] + 0.5, -0.5), yticks=[], xlabel=heading(measure))
     ax.grid(axis="x", color="#e6e8eb")
-    ax.set_xlim(right=min(ax.get_xlim()[1], 1.003))
+    if not (high > 1).any():
+        ax.set_xlim(right=min(ax.get_xlim()[1], 1.003))
     if named:
         first = ~metrics["cohort"].duplicated().to_numpy()
         name_rows(ax, y, metrics["classifier"])
@@ -111,15 +112,15 @@ def trade_off(points: pd.DataFrame) -> Sheet:
     return sheet
 
 
-def panel_sizes(sizes: pd.DataFrame, chosen: int) -> Sheet:
-    """Accuracy and AUC against the number of genes, a line for each cohort."""
+def panel_sizes(sizes: pd.DataFrame, chosen: int, measures: Sequence[str] = ("accuracy", "auc")) -> Sheet:
+    """Two measures against the number of genes, a line for each cohort."""
     cohorts = sizes.groupby("cohort", sort=False)
     dotted: dict[str, Any] = {"marker": "o"}
     entries = {short(name): line_style(number) | dotted for number, (name, _) in enumerate(cohorts)}
     sheet = Sheet(650 + legend_width(list(entries)), max(205, 20 + LINE * len(entries)))
     ticks = [size for size in (5, 10, 25, 50, 100, 400, 2000, 10000) if size <= sizes["genes"].max()]
-    for number, (name, title) in enumerate({"accuracy": "Accuracy", "auc": "AUC"}.items()):
-        axes = sheet.panel(55 + 325 * number, 12, 255, 150, x="Genes in the panel", y=title)
+    for number, name in enumerate(measures):
+        axes = sheet.panel(55 + 325 * number, 12, 255, 150, x="Genes in the panel", y=heading(name))
         for style, (_, part) in zip(entries.values(), cohorts, strict=True):
             axes.plot(np.log(part["genes"].to_numpy()), part[name].to_numpy(), **style)
         axes.axvline(np.log(chosen), **GUIDE)

@@ -24,6 +24,7 @@ from eigenvote.report.statements import (
     Summary,
     Verdict,
     beyond_chance,
+    figure_of,
     lead_in_words,
     lead_stat,
     prior_sentence,
@@ -88,13 +89,13 @@ def _verdict(run: Run, cohort: str) -> Verdict:
     own, codes = run.metrics[cohort, run.model.main], run.codes(cohort)
     answer, reason = judge(own, len(set(codes[codes >= 0])))
     stats = [
-        _stat("AUC", own, "auc", "{:.3f}"),
-        _stat("Balanced accuracy", own, "balanced_accuracy", "{:.1%}"),
-        _stat("Accuracy", own, "accuracy", "{:.1%}"),
+        figure_of("AUC", own, "auc", "{:.3f}"),
+        figure_of("Balanced accuracy", own, "balanced_accuracy", "{:.1%}"),
+        figure_of("Accuracy", own, "accuracy", "{:.1%}"),
         Stat("Commonest class", _share(own["majority_rate"]), "accuracy", baseline=True),
     ]
     if run.model.main != BASELINE and (baseline := run.metrics.get((cohort, BASELINE))):
-        area = _stat("", baseline, "auc", "AUC {:.3f}").value
+        area = figure_of("", baseline, "auc", "AUC {:.3f}").value
         stats.append(Stat("Baseline", area, f"accuracy {_share(baseline['accuracy'])}", baseline=True))
         stats.append(lead_stat(gaps(run, cohort, run.model.main, BASELINE)))
     withheld = f", {own['withheld']:,.0f} without a call" * bool(own["withheld"])
@@ -103,13 +104,6 @@ def _verdict(run: Run, cohort: str) -> Verdict:
 
 def _share(share: float) -> str:
     return NONE if np.isnan(share) else percent(share)
-
-
-def _stat(label: str, row: dict[str, float], name: str, style: str) -> Stat:
-    if np.isnan(row[name]):
-        return Stat(label, NONE)
-    low, high = (style.format(row[f"{name}_{side}"]) for side in ("low", "high"))
-    return Stat(label, style.format(row[name]), f"{low.rstrip('%')} to {high}")
 
 
 def gaps(run: Run, cohort: str, classifier: str, other: str) -> list[Gap]:

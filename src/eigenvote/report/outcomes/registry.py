@@ -3,7 +3,17 @@
 from eigenvote.report.outcomes.interface import OutcomeReport
 from eigenvote.settings.study import Study
 lazy from eigenvote.report.outcomes.classes import CLASSES
+lazy from eigenvote.report.outcomes.continuous import CONTINUOUS
+lazy from eigenvote.report.outcomes.modules_only import MODULES_ONLY
+lazy from eigenvote.report.outcomes.survival import SURVIVAL
+
+REPORTS = {
+    "classes": lambda: CLASSES,
+    "survival": lambda: SURVIVAL,
+    "continuous": lambda: CONTINUOUS,
+    "none": lambda: MODULES_ONLY,
+}
 
 
 def outcome_report(study: Study) -> OutcomeReport:
-    return CLASSES
+    return REPORTS[study.outcome]()

@@ -1,6 +1,6 @@
 """Every classifier on every cohort."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from eigenvote.evaluation.metrics import METRICS
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
 from eigenvote.model.panel import SIZES
 from eigenvote.report.blocks import Block, Figure, Heading, Paragraph, Table
+from eigenvote.report.cells import heading
 from eigenvote.report.figures import performance as draw
 from eigenvote.report.figures.graphs import decision_tree
 from eigenvote.report.figures.heatmaps import confusion_matrices
@@ -35,11 +36,20 @@ def classifiers_section(run: Run) -> Iterator[Block]:
     yield from paired_tests(run)
     yield from gene_classifiers(run)
     yield from _tree(run)
-    yield from _panel(run)
+    yield from panel(run, ["accuracy", "auc"])
 
 
 def marking_training(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(cohort=table["cohort"].replace(TRAIN, f"{TRAIN} (optimistic)"))
+
+
+def how_judged(run: Run) -> str:
+    tests = "A test cohort took no part in training. " * bool(run.tests)
+    folds = (
+        "In cross_validation, each sample was scored by a model refitted without it, from the choice of "
+        "genes on; that cannot undo a choice of genes or eigengenes made before the input was written. "
+    ) * (CROSS_VALIDATION in run.scores)
+    return f"{tests}{folds}Figures for train are optimistic."
 
 
 def _metrics(run: Run) -> Iterator[Block]:
@@ -48,15 +58,10 @@ def _metrics(run: Run) -> Iterator[Block]:
         if len(run.class_names) == 2
         else "Precision, recall and AUC are means over the classes."
     )
-    tests = "A test cohort took no part in training. " * bool(run.tests)
-    folds = (
-        "In cross_validation, each sample was scored by a model refitted without it, from the choice of "
-        "genes on; that cannot undo a choice of genes or eigengenes made before the input was written. "
-    ) * (CROSS_VALIDATION in run.scores)
-    yield Paragraph(f"{tests}{folds}Figures for train are optimistic. {averages}")
+    yield Paragraph(f"{how_judged(run)} {averages}")
     metrics = run.tables["metrics"]
     bounded = [name + end for name in METRICS for end in ("", "_low", "_high")]
-    table = _unseen_first(run, metrics)[
+    table = unseen_first(run, metrics)[
         [
             "cohort",
             "classifier",
@@ -125,7 +130,7 @@ def _curves(run: Run) -> Iterator[Block]:
 
 def _mistakes(run: Run) -> Iterator[Block]:
     main, table = run.model.main, run.tables["confusion"]
-    own = _unseen_first(run, table[table["classifier"] == main])
+    own = unseen_first(run, table[table["classifier"] == main])
     yield Heading("Where the mistakes lie")
     yield Figure(
         "confusion",
@@ -137,14 +142,12 @@ def _mistakes(run: Run) -> Iterator[Block]:
         shown=marking_training(table),
     )
     table = run.tables["class_metrics"]
-    shown = _unseen_first(run, table).sort_values(
-        "classifier", key=lambda names: names != main, kind="stable"
-    )
+    shown = unseen_first(run, table).sort_values("classifier", key=lambda names: names != main, kind="stable")
     two = len(run.class_names) == 2
     yield Table("Each class against the rest", table, folded=two, file="class_metrics.tsv", shown=shown)
 
 
-def _unseen_first(run: Run, table: pd.DataFrame) -> pd.DataFrame:
+def unseen_first(run: Run, table: pd.DataFrame) -> pd.DataFrame:
     places = pd.Index([*run.unseen[::-1]]).get_indexer(table["cohort"])
     return marking_training(table.iloc[np.argsort(-places, kind="stable")])
 
@@ -175,7 +178,7 @@ def _tree(run: Run) -> Iterator[Block]:
     )
 
 
-def _panel(run: Run) -> Iterator[Block]:
+def panel(run: Run, measures: Sequence[str]) -> Iterator[Block]:
     if "panel" not in run.tables:
         return
     sizes, genes = run.tables["panel"], run.tables["panel_genes"]
@@ -185,12 +188,12 @@ def _panel(run: Run) -> Iterator[Block]:
     else:
         yield Figure(
             "panel",
-            "Accuracy against panel size",
+            f"{heading(measures[0])} against panel size",
             "Genes of least weight were dropped and the network refitted. Where a line starts to fall "
             "towards the left, the panel is too small. The dotted line marks panel.eigenvote.",
-            partial(draw.panel_sizes, sizes, len(genes)),
+            partial(draw.panel_sizes, sizes, len(genes), measures),
             sizes,
-            shown=sizes.filter(regex="^(genes|cohort|n|(balanced_)?accuracy.*|auc.*)$").rename(
+            shown=sizes.filter(regex=f"^(genes|cohort|n)$|{'|'.join(measures)}").rename(
                 columns={"genes": "size"}
             ),
         )
