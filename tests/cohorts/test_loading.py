@@ -120,11 +120,12 @@ def test_real_platform_tables(shared_data, load, file, probe, symbol, entrez):
     assert load("test", **spec, gene_column=column).genes.dropna().tolist() == [entrez]
 
 
-def test_an_empty_sample_to_score_is_named_with_a_remedy_that_applies(write, intensities):
+def test_an_empty_sample_is_refused_in_a_study_and_left_to_the_model_otherwise(load, write, intensities):
     table = intensities[:3].astype(object)
     table.iloc[1] = "NA"
+    assert load_unlabelled(write(table.T)).values.count(axis=1).tolist() == [300, 0, 300]
     with pytest.raises(InputError, match=r"missing in S1\. Take these samples out of the file"):
-        load_unlabelled(write(table.T))
+        load("test", expression=write(table.T))
 
 
 @pytest.mark.parametrize(("word", "rows"), [("ND", 300), ("#NAME?", 300), ("low", 110), ("failed", 300)])
@@ -173,9 +174,6 @@ def test_a_sample_sheet_in_the_folder_of_samples_is_no_sample(load, write, tmp_p
         write("N_unmapped\t9\nTP53\t500\nESR1\t70\n", f"counts/{name}")
     spec = {"expression": tmp_path / "counts", "samples": write("id,label\na,x\nb,y\n", "counts/sheet.csv")}
     assert load("test", **spec, label="label").labels.to_dict() == {"a": "x", "b": "y"}
-    write("N_unmapped\t9\t9\t9\nTP53\t500\t4\t496\n", "counts/c.tab")
-    with pytest.raises(InputError, match=r"STAR's ReadsPerGene.*cut -f1,2"):
-        load("test", **spec)
 
 
 def test_samples_to_score_take_a_sheet_and_say_how_they_were_read(load, write, intensities, sheet):

@@ -44,7 +44,7 @@ def test_fields_that_the_study_or_the_sheet_names_leave_counts(load, write, coun
 
 @pytest.mark.parametrize("turned", [False, True])
 def test_a_code_of_the_label_does_not_stay_among_the_genes(load, write, counts, sheet, turned):
-    counts.insert(150, "ARM", [1, 2, 3, 2] * 6)
+    counts.insert(0 if turned else 150, "ARM", [1, 2, 3, 2] * 6)
     counts["MARKER"] = np.arange(50, 74) * CODES
     cohort = load(expression=write(counts.T if turned else counts), samples=sheet, label="label")
     assert "ARM" in cohort.samples

@@ -8,14 +8,20 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pandas as pd
 import pytest
+import yaml
+from typer.testing import CliRunner
 
+from eigenvote.cli.main import app
 from eigenvote.errors import InputError
 from eigenvote.io.downloads import BLOCK, download
 from eigenvote.io.sources import addresses, fetch_sources
 
 TABLE = gzip.compress(b"gene\tS1\nA\t1\n" * 50)
 MATRIX = "/geo/series/GSE15nnn/GSE15061/matrix/"
+ANNOT = "/geo/platforms/GPLnnn/GPL9/annot/GPL9.annot.gz"
+SUBMITTED = "/geo_query/query/acc.cgi?targ=self&acc=GPL9&form=text&view=full"
 ANNOTATION = "^PLATFORM = GPL9\n!platform_table_begin\nID\tGene Symbol\n007\tTP53\n!platform_table_end\n"
 
 
@@ -51,6 +57,7 @@ def test_addresses(name, options, expected):
     ("answer", "cause"),
     [
         (b"\n<!DOCTYPE html><html>Prove that you are human", "web page"),
+        (b"<h1>Service unavailable</h1>", "web page"),
         (b'{"error":"rate limit"}', "message.*rate limit"),
         (cut, "cut off"),
         (encoded(gzip.compress(TABLE)[:-5]), "cut off"),
@@ -147,7 +154,7 @@ def test_a_killed_download_is_carried_on(server):
 def test_an_accession_brings_its_platform_and_then_works_offline(server, load, series_matrix):
     packed = gzip.compress(series_matrix.encode())
     server.answers[f"{MATRIX}GSE15061_series_matrix.txt.gz"] = [packed]
-    server.answers["/geo_query/query/acc.cgi?targ=self&acc=GPL9&form=text&view=full"] = [ANNOTATION.encode()]
+    server.answers[SUBMITTED] = [ANNOTATION.encode()]
     spec = {"expression": "GSE15061", "label": "disease state", "downloads": server.downloads}
     cohort = load(**spec)
     assert cohort.genes.dropna().to_dict() == {"007": "TP53"}
@@ -155,7 +162,7 @@ def test_an_accession_brings_its_platform_and_then_works_offline(server, load, s
     server.asked.clear()
     assert load(**spec).genes.equals(cohort.genes)
     assert load(**spec, annotation="none").genes.tolist() == ["007", "008", "009"]
-    assert not server.asked
+    assert [path for path, _ in server.asked] == [ANNOT]
     with pytest.raises(InputError, match=r"no platform GPL8.*GPL9"):
         load(**spec, platform="GPL8")
 
@@ -186,3 +193,69 @@ def test_every_absent_file_is_named_at_once(write, tmp_path):
     spec = {"expression": str(tmp_path / "x/y.tsv"), "samples": str(tmp_path / "sample.tsv")}
     with pytest.raises(InputError, match=r"(?s)`expression`.*`samples`.*Did you mean 'samples\.tsv'"):
         fetch_sources(spec, downloads={})
+
+
+def unmeasured(body):
+    def answer(handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + body)
+
+    return answer
+
+
+def test_a_body_without_a_length_is_confirmed_and_never_cached_for_good(server):
+    whole = b"gene\tS1\nA\t1\nB\t2\n"
+    part = whole[:-4]
+    server.answers["/file.gz"] = [unmeasured(part)]
+    assert get(server).read_bytes() == part
+    server.answers["/file.gz"] = [unmeasured(whole)]
+    assert get(server).read_bytes() == whole
+    server.answers["/file.gz"] = [503]
+    assert get(server).read_bytes() == whole
+    server.answers["/file.gz"] = [unmeasured(part), unmeasured(whole)]
+    assert get(server, cache=server.downloads["cache"] + "2").read_bytes() == whole
+
+
+@pytest.mark.parametrize("bad", [b"Too many requests, try later\n", b"gene\tS1\tS2\nA\t1\t2\nB\t3"])
+def test_a_download_that_cannot_be_read_is_fetched_again(server, load, bad):
+    server.answers["/x.tsv"] = [bad, b"gene\tS1\tS2\nA\t1\t2\nB\t3\t4\n"]
+    spec = {"expression": f"{server.base}/x.tsv", "downloads": server.downloads}
+    with pytest.raises(InputError):
+        load("test", **spec)
+    assert load("test", **spec).values.shape == (2, 2)
+    with pytest.raises(InputError, match="`label`"):
+        load("test", **spec, label="mistyped")
+    load("test", **spec)
+    assert len(server.asked) == 2
+
+
+def test_a_passing_404_does_not_leave_the_submitters_table_in_place_of_the_annotation(server, load):
+    def table(heading, gene):
+        return ANNOTATION.replace("Gene Symbol", heading).replace("TP53", gene).encode()
+
+    spec = {
+        "expression": pd.DataFrame({"007": [5.5]}, ["S1"]),
+        "annotation": "GPL9",
+        "gene_column": "Gene ID",
+    }
+    server.answers[SUBMITTED] = [table("ENTREZ_GENE_ID", "1")]
+    server.answers[ANNOT] = [404, 404, table("Gene ID", "2")]
+    assert [load("test", **spec, downloads=server.downloads).genes["007"] for _ in range(2)] == ["1", "2"]
+
+
+@pytest.mark.parametrize("page", [404, b"<html>Could not find a public or private accession", b"<html>GEO"])
+def test_a_mistyped_platform_is_named_as_the_cause(server, load, page):
+    server.answers[SUBMITTED] = [page]
+    spec = {"expression": pd.DataFrame({"007": [5.5]}, ["S1"]), "downloads": server.downloads}
+    with pytest.raises(InputError, match=r"GPL9.*check the accession"):
+        load("test", **spec, annotation="GPL9")
+    with pytest.raises(InputError, match="GPL57O is no file, and no GEO accession"):
+        load("test", **spec, annotation="GPL57O")
+
+
+def test_check_downloads_again_when_asked_to(server, write, intensities, sheet):
+    server.answers["/x.tsv"] = [part.T.to_csv().encode() for part in (intensities[:20], intensities)]
+    train = {"expression": f"{server.base}/x.tsv", "samples": str(write(sheet)), "label": "label"}
+    study = {"name": "s", "positive": "case", "train": train, "downloads": server.downloads}
+    path = str(write(yaml.safe_dump(study), "study.yaml"))
+    for flags, samples in [([], 20), ([], 20), (["--refresh"], 24), ([], 24)]:
+        assert f"train: {samples} samples" in CliRunner().invoke(app, ["check", path, *flags]).output

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from eigenvote.errors import InputError
+from eigenvote.io import grid
 from eigenvote.io.expression import read_expression
-from eigenvote.io.formats import matrix
 
 CLEAN = "gene\t01\t02\t03\nTP53\t1.5\t-2.25\t3\nESR1\t\t0.5\t6\n007\t7\t8\t1234.5\nKRT5\t0\t1\t2\n"
 VALUES = [[1.5, -2.25, 3], [np.nan, 0.5, 6], [7, 8, 1234.5], [0, 1, 2]]
@@ -57,7 +57,7 @@ def test_workbooks_and_parquet(tmp_path):
 
 
 def test_chunks_join_up_whether_clean_or_not(write, intensities, monkeypatch):
-    monkeypatch.setattr(matrix, "CHUNK_CHARACTERS", 1000)
+    monkeypatch.setattr(grid, "CHUNK_CHARACTERS", 1000)
     text = intensities.T.to_csv(sep="\t").replace("\nG250", "\nA note\nG250")
     pd.testing.assert_frame_equal(read_expression(write(text)), intensities, check_names=False)
 

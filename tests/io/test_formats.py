@@ -8,6 +8,7 @@ import pytest
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.errors import InputError
 from eigenvote.io.expression import read_expression, read_stored
+from eigenvote.io.source import Source
 
 FAMILY = "^SERIES = GSE1\n!Series_sample_id = GSM1\n!Series_sample_id = GSM2\n" + (
     "^PLATFORM = GPL9\n!platform_table_begin\nID\tNote\tGene Symbol\n"
@@ -32,7 +33,7 @@ def quant(*tpm):
 
 @pytest.mark.parametrize("delimiter", "\t,;")
 def test_series_matrix_characteristics_are_read_by_key(write, series_matrix, delimiter):
-    stored = read_stored(write(series_matrix.replace("\t", delimiter)))
+    stored = read_stored(Source(write(series_matrix.replace("\t", delimiter))))
     assert stored.samples["disease state"].to_dict() == {"GSM1": "AML", "GSM2": "MDS"}
     assert stored.samples["age"].fillna("").tolist() == ["", "61"]
     assert stored.samples["title"].tolist() == ["first sample", "second"]
@@ -104,7 +105,7 @@ def test_a_folder_of_htseq_counts(write, tmp_path):
 
 def test_featurecounts_coordinates_are_no_samples(write):
     text = "# Program:featureCounts\nGeneid\tChr\tStart\tEnd\tStrand\tLength\tbam/s1.sorted.bam\n"
-    stored = read_stored(write(text + "A\t1\t5\t90\t+\t86\t7\nB\t1;1\t5;9\t7;20\t+;+\t15\t3\n"))
+    stored = read_stored(Source(write(text + "A\t1\t5\t90\t+\t86\t7\nB\t1;1\t5;9\t7;20\t+;+\t15\t3\n")))
     assert (stored.values.to_dict("index"), stored.scale) == ({"s1": {"A": 7, "B": 3}}, "counts")
 
 

@@ -28,6 +28,9 @@ def predict(
     annotation: Annotated[Path | None, Option(help="Probe to gene, for a new array.")] = None,
     transcripts: Annotated[Path | None, Option(help="Transcript to gene, for Salmon and its kin.")] = None,
     scale: Annotated[str, Option(help="log, scores, linear, counts, tpm, fpkm or rpkm.")] = "auto",
+    member: Annotated[
+        str | None, Option(help="Which sheet, layer, measure or files of the expression, of several.")
+    ] = None,
     samples: Annotated[
         Path | None, Option(help="A sample sheet, with the fields that the model reads.")
     ] = None,
@@ -67,7 +70,12 @@ def predict(
     known = [*probes, *probes.index]
     load = cache(
         partial(
-            load_unlabelled, annotation=annotation, transcripts=transcripts, scale=scale, known_features=known
+            load_unlabelled,
+            annotation=annotation,
+            transcripts=transcripts,
+            scale=scale,
+            member=member,
+            known_features=known,
         )
     )
     cohort = load(expression, samples=samples)
@@ -88,7 +96,7 @@ def predict(
         typer.echo(f"The calls assume that the reference holds every class. It is taken as {mix}.", err=True)
     if fitted.operating_point and fitted.main == NETWORK:
         typer.echo(fitted.operating_point.describe(fitted.features.class_names), err=True)
-    for warning in scores.warnings():
+    for warning in (*cohort.warnings, *scores.warnings()):
         typer.echo(f"Warning: {warning}", err=True)
     table = prediction_rows(scores, fitted.main, fitted.features.class_names)
     if output:

@@ -1,5 +1,6 @@
 """`eigenvote init`, `check` and `run`: start a study, vet it, and hand it to Snakemake."""
 
+import time
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +22,10 @@ def init(study: Annotated[Path, typer.Argument(help="The file to write.")] = Pat
     typer.echo(f"Wrote {study}. Point it at your cohorts, then: eigenvote check {study}")
 
 
-def check(study: Annotated[Path, typer.Argument(help="The study's YAML file.")]) -> None:
+def check(
+    study: Annotated[Path, typer.Argument(help="The study's YAML file.")],
+    refresh: Annotated[bool, typer.Option("--refresh", help="Download the study's sources again.")] = False,
+) -> None:
     """Read the cohorts and report every problem, before any heavy work."""
     from eigenvote.settings.schema import complete, find_problems
     from eigenvote.settings.study import Study
@@ -30,7 +34,10 @@ def check(study: Annotated[Path, typer.Argument(help="The study's YAML file.")])
 
     config, problems = read_study(study)
     if not (problems := problems or find_problems(config)):
-        summary, problems = preflight(Study.of(complete(config)))
+        settings = complete(config)
+        if refresh:
+            settings["downloads"] |= {"not_before": time.time()}
+        summary, problems = preflight(Study.of(settings))
         typer.echo(summary)
     if problems:
         raise InputError("\n- ".join([f"{study} cannot run as it is.", *problems]))

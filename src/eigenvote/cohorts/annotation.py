@@ -6,20 +6,22 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.errors import InputError, listing
+from eigenvote.io.faults import blaming
 from eigenvote.io.formats import soft
+from eigenvote.io.headings import is_id_heading
 from eigenvote.io.id_columns import is_row_numbers, matching_column
 from eigenvote.io.identifiers import DATE, KINDS, SEVERAL, among, column_kind, halves
-from eigenvote.io.layout import is_id_heading
 from eigenvote.io.tables import MISSING, numbered, read_table
 from eigenvote.io.text import opening
-from eigenvote.io.words import find_word
+from eigenvote.io.words import find_word, find_words
 
 
 def read_annotation(path: Path, *, column: str | None = None) -> pd.DataFrame:
-    if soft.is_soft(opening(path)):
-        return soft.read_platform(path, also=column)
-    # The first row is kept as data too: a map of transcripts often has no header, and a heading is no probe.
-    table = read_table(path, header=False)
+    with blaming(path):
+        if soft.is_soft(opening(path)):
+            return soft.read_platform(path, also=column)
+        # The first row is data too: a map of transcripts often has no header, and a heading is no probe.
+        table = read_table(path, header=False)
     return table.set_axis(numbered(table.iloc[0].fillna("").tolist()), axis=1)
 
 
@@ -56,6 +58,10 @@ def _besides(table: pd.DataFrame, ids: str) -> pd.DataFrame:
 def gene_column(table: pd.DataFrame, column: str | None, name: str) -> str | None:
     """The column asked for, or else the first of symbols, Entrez ids or Ensembl ids."""
     if column is not None:
+        # GEO's two tables of a platform head the same ids `Gene ID` and `ENTREZ_GENE_ID`.
+        alike = [heading for heading in table if column_kind(heading) == column_kind(column) is not None]
+        if len(alike) == 1 and not find_words(column, table.columns):
+            return alike[0]
         return find_word(column, list(table.columns), setting="gene_column", among=f"the columns of {name}")
     offered = [heading for heading in table if column_kind(heading) and table[heading].iloc[1:].notna().any()]
     return min(offered, key=lambda heading: (*KINDS, "gene").index(column_kind(heading)), default=None)

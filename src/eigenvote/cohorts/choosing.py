@@ -13,9 +13,9 @@ from eigenvote.cohorts.fields import recorded
 from eigenvote.cohorts.id_list import read_ids
 from eigenvote.cohorts.labels import unify
 from eigenvote.cohorts.measures import ONE_GROUP, read_follow_up, read_value
-from eigenvote.cohorts.sample_sheet import match_ids
+from eigenvote.cohorts.sample_ids import match_ids
 from eigenvote.errors import InputError, listing
-from eigenvote.io.words import Word, find_word, find_words, unknown_word
+from eigenvote.io.words import Word, find_fields, find_word, find_words, unknown_word
 
 Settings = dict[str, Any]
 type Outcomes = tuple[pd.Series, pd.DataFrame | None]  # labels and measures
@@ -174,8 +174,8 @@ def _overview(fields: pd.DataFrame) -> str:
 
 
 def _field(fields: pd.DataFrame, name: Word, setting: str) -> pd.Series:
-    # GEOquery calls a characteristic `disease state:ch1`.
-    name = name.removesuffix(":ch1") if isinstance(name, str) and name not in fields else name
+    if name not in fields and len(found := find_fields(name, fields.columns)) == 1:
+        name = found[0]
     return fields[find_word(name, list(fields.columns), setting=setting, among="the source's fields")]
 
 

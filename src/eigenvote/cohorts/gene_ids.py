@@ -19,7 +19,7 @@ from eigenvote.io.identifiers import (
     id_kinds,
     spellings,
 )
-from eigenvote.io.sources import fetch
+from eigenvote.io.sources import fetch, forget
 from eigenvote.io.tables import read_table
 from eigenvote.records import saved_as
 
@@ -62,6 +62,10 @@ class GeneDictionary:
 
     def _match(self, ids: pd.Series, genes: pd.Series) -> pd.Series:
         by_gene = ids.where(among(ids, genes), _look_up(ids, genes).to_numpy())
+        # A table with symbols beside its Ensembl ids serves a training cohort that has only the ids.
+        if ids.index.dtype == "str" and id_kind(features := ids.index.to_series()) == "ensembl":
+            by_feature = _look_up(features, genes)
+            by_gene = by_feature if by_feature.count() > 2 * by_gene.count() else by_gene
         by_probe = ids.map(self.probes)
         # Numeric probe ids can pass for Entrez ids, so a collection is read wholly as one or the other.
         are_probes = by_probe.count() > by_gene.count() and (
@@ -103,7 +107,7 @@ def build_dictionary(
         origin, rows = _fetch_table(source, downloads)
         return replace(dictionary, genes=_link(own, rows), source=origin)
     dictionary = replace(dictionary, aliases=_link(own, _human_aliases()).iloc[len(own) :])
-    for ids in (pd.Series(list(each), dtype="str") for each in other_ids):
+    for ids in (pd.Series(each, dtype="str") for each in other_ids):
         if dictionary.needs_table(ids):
             reason = f"A table is needed to link {id_kind(genes)} ids to {id_kind(ids)} ids. "
             origin, rows = _fetch_table("ncbi", downloads, reason)
@@ -116,7 +120,11 @@ def _fetch_table(source: str, downloads: dict[str, Any], reason: str = "") -> tu
         origin, path = fetch(downloads.get(f"{source}_genes", source), downloads)
     except InputError as error:
         raise InputError(f"{reason}{error} The key is `gene_ids`.") from None
-    return origin, read_gene_table(path)
+    try:
+        return origin, read_gene_table(path)
+    except InputError:
+        forget(origin, path)
+        raise
 
 
 def _human_aliases() -> pd.Series:

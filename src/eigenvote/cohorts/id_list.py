@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from eigenvote.cohorts.sample_sheet import match_ids
+from eigenvote.cohorts.sample_ids import match_ids
 from eigenvote.errors import InputError
-from eigenvote.io.id_columns import ROW_HEADING, matching_column
-from eigenvote.io.layout import is_id_heading
+from eigenvote.io.headings import ROW_HEADING, is_id_heading
+from eigenvote.io.id_columns import matching_column
 from eigenvote.io.tables import numbered, read_rows
 from eigenvote.io.text import refuse_undecoded
 

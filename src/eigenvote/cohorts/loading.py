@@ -15,9 +15,11 @@ from eigenvote.cohorts.cohort import Cohort, digest_features
 from eigenvote.cohorts.numeric_fields import as_fields, label_codes
 from eigenvote.cohorts.reading import read_with_fields, with_fields
 from eigenvote.errors import InputError, listing
-from eigenvote.io.formats.stored import Stored
-from eigenvote.io.identifiers import KIND_NAMES, id_kind
+from eigenvote.io.arrays import own_matrix
+from eigenvote.io.faults import UnreadableError
+from eigenvote.io.identifiers import KIND_NAMES, among, id_kind, id_kinds
 from eigenvote.io.sources import Sources
+from eigenvote.io.stored import Stored
 from eigenvote.io.tables import numbered
 from eigenvote.io.text import checksum
 from eigenvote.io.words import find_words
@@ -78,6 +80,8 @@ def load_cohort(
             outcome=outcome,
         )
     except InputError as error:
+        if isinstance(error, UnreadableError):
+            sources.forget(error.path)
         raise InputError(f"Cohort {name}: {error}") from None
     return _with_origin(cohort, spec, sources.checksums)
 
@@ -89,6 +93,7 @@ def load_unlabelled(
     samples: str | Path | None = None,
     transcripts: str | Path | None = None,
     scale: str = "auto",
+    member: str | None = None,
     known_features: Iterable[str] | None = None,
 ) -> Cohort:
     """Read samples to score from any local file or folder.
@@ -99,8 +104,8 @@ def load_unlabelled(
         The expression.
     annotation, samples, transcripts
         Files as a study's keys of these names take them: probe to gene, a sample sheet, transcript to gene.
-    scale
-        As a study's `scale`.
+    scale, member
+        As a study's keys of these names.
     known_features
         The model's genes and probes, which help to orient a plain table.
 
@@ -113,7 +118,7 @@ def load_unlabelled(
     files = {key: str(file) for key, file in given.items() if file}
     cohort = _load(
         Path(path).name,
-        {"scale": scale},
+        {"scale": scale, "member": member},
         files,
         training=False,
         seed=0,
@@ -140,16 +145,19 @@ def _load(
     outcome: str = "classes",
     known_features: Iterable[str] = (),
 ) -> Cohort:
-    stored, fields = read_with_fields(spec, files, known_features)
+    stored, joined = read_with_fields(spec, files, known_features)
+    fields = joined.fields
+    spec = spec if joined.patient_field is None else {"patient": joined.patient_field} | spec
     require_outcome(fields, spec, outcome, training=training)
     choice = choose_samples(fields, spec, files, training=training, seed=seed, outcome=outcome)
     if training:
-        stored = as_fields(stored, label_codes(stored.values, choice.labels), "they give the label away")
+        stored = as_fields(stored, label_codes(stored, choice.labels), "they give the label away")
         fields = with_fields(fields, stored.samples)
-    notes = [*stored.notes, *choice.notes]
-    warnings: list[str] = []
+    notes = [*stored.notes, *joined.notes, *choice.notes]
+    warnings = list(joined.warnings)
     samples = choice.labels.index
-    matrix = np.ascontiguousarray(stored.values.to_numpy()[fields.index.get_indexer(samples)])
+    stored = stored.keeping(samples=among(fields.index, samples))
+    matrix = own_matrix(stored.values)
     stored = replace(stored, values=pd.DataFrame(matrix, samples, stored.values.columns, copy=False))
     if infinite := np.isinf(matrix).sum():
         matrix[np.isinf(matrix)] = np.nan
@@ -165,9 +173,9 @@ def _load(
         notes.append(f"{values.shape[1]} ready-made eigengenes are used as they are.")
     else:
         values, genes = _identify(stored, spec, files, notes, warnings)
-        setting = spec.get("scale", "auto")
-        setting = stored.scale or setting if setting == "auto" else setting
-        values, scale, remarks = scaling.to_log_scale(values, setting, training=training)
+        values, scale, remarks = scaling.to_log_scale(
+            values, spec.get("scale", "auto"), training=training, claimed=stored.scale
+        )
         notes += remarks
         genes = genes[values.columns]
         declared = [found for field in batches for found in find_words(field, fields.columns)]
@@ -197,11 +205,11 @@ def _load(
 
 def _reading(stored: Stored, samples: int, scale: str) -> str:
     features = stored.values.columns
-    kind = "transcript" if stored.holds_transcripts else id_kind(features.to_series())
+    kinds = ["transcript"] if stored.holds_transcripts else id_kinds(features.to_series())
     left_out = "; ".join(stored.left_out) or "nothing"
     return (
         f"{stored.format}: {samples:,} sample{'s' * (samples != 1)}, {len(features):,} features "
-        f"({KIND_NAMES[kind]}), {scale}. Left out: {left_out}."
+        f"({' with '.join(KIND_NAMES[kind] for kind in kinds)}), {scale}. Left out: {left_out}."
     )
 
 
@@ -256,7 +264,8 @@ def _count_gaps(values: pd.DataFrame, *, limit: float) -> list[str]:
     """Notes on missing values and constant features. A sample that is mostly missing is refused."""
     matrix = values.to_numpy()
     missing = np.isnan(matrix).mean(axis=1)
-    if (empty := missing == 1).any():
+    # Where no limit is set, a model withholds the call of an empty sample.
+    if (empty := missing == 1).all() or (empty.any() and limit < 1):
         raise InputError(
             f"Every value is missing in {listing(values.index[empty])}. "
             "Take these samples out of the file, or in a study `exclude` them."

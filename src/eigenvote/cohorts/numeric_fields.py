@@ -9,8 +9,8 @@ import pandas as pd
 from eigenvote.cohorts.fields import as_numbers
 from eigenvote.cohorts.scale import HIGHEST_LOG
 from eigenvote.errors import listing
-from eigenvote.io.formats.stored import Stored
 from eigenvote.io.identifiers import FEATURE_ID, among
+from eigenvote.io.stored import Stored
 
 FEWEST_COLUMNS = 12  # among fewer, nothing stands out
 ROWS_JUDGED = 200
@@ -30,10 +30,8 @@ def as_fields(stored: Stored, chosen: np.ndarray, reason: str) -> Stored:
     text = moved.map("{:.15g}".format, na_action="ignore").astype("str")
     fields = pd.concat([stored.samples.reindex(moved.index), text], axis=1)
     return replace(
-        stored,
-        values=stored.values.loc[:, ~chosen],
+        stored.leaving_out("fields of the samples", moved.columns).keeping(features=~chosen),
         samples=fields.loc[:, ~fields.columns.duplicated()].rename_axis(columns=None),
-        features=stored.features[~chosen] if stored.features.shape[1] else stored.features,
         notes=(*stored.notes, f"Not taken for genes, as {reason}: {listing(moved.columns, limit=30)}."),
     )
 
@@ -84,13 +82,16 @@ def _leading(odd: np.ndarray) -> np.ndarray:
     return odd & (places <= places[2 * odd.cumsum() >= places].max(initial=0))
 
 
-def label_codes(values: pd.DataFrame, labels: pd.Series) -> np.ndarray:
-    """By feature: whether it has a few values only, each of which occurs in one class."""
-    labels = labels.dropna()
+def label_codes(stored: Stored, labels: pd.Series) -> np.ndarray:
+    """By feature: whether it has a few values only, each of which occurs in one class.
+
+    Only a plain table can hold such a field, and one with genes in rows only above or below them.
+    """
+    values, labels = stored.values, labels.dropna()
     matrix, rows, classes = values.to_numpy(), values.index.get_indexer(labels.index), labels.factorize()[0]
     most = max(MOST_CODES, labels.nunique())
     found = np.zeros(values.shape[1], bool)
-    if labels.nunique() < 2:
+    if labels.nunique() < 2 or not stored.samples_in:
         return found
     # A few samples rule out nearly every gene.
     some = np.linspace(0, len(rows) - 1, min(len(rows), SAMPLES_A_CODE * most), dtype=int)
@@ -101,7 +102,10 @@ def label_codes(values: pd.DataFrame, labels: pd.Series) -> np.ndarray:
     codes, known = _count_codes(block, classes), (~np.isnan(block)).sum(axis=0)
     is_coded = (codes > 1) & (codes <= most) & (known >= SAMPLES_A_CODE * codes) & (2 * known > len(rows))
     found[suspects[is_coded]] = True
-    return found
+    at_ends = _at_either_end(found)
+    # A faint gene that is off in one class has several small counts in the other.
+    found[suspects[(np.fmin.reduce(block) == 0) & (codes > labels.nunique())]] = False
+    return at_ends | (found & (stored.samples_in == "rows"))
 
 
 def _count_codes(block: np.ndarray, classes: np.ndarray) -> np.ndarray:

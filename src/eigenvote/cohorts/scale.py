@@ -1,11 +1,13 @@
 """Tell from a matrix's values what they are, and bring them onto a log scale."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.io.arrays import blocks, column_moments, each_row, own_matrix, shrunk_frame
 
 MEANINGS = {
     "log": "log values",
@@ -80,10 +82,10 @@ def matrix_scale(values: pd.DataFrame, setting: str = "auto") -> str:
         raise InputError(
             f"There is no scale '{setting}'. {suggestion(setting, ['auto', *MEANINGS, *SYNONYMS])}"
         )
-    scales = np.array([detect_scale(sample) for sample in values.to_numpy()])
+    scales = np.array([detect_scale(sample) for sample in each_row(values.to_numpy())])
     if len(set(scales)) == 1:
         return str(scales[0])
-    if _are_mixed(values.to_numpy(), scales):
+    if _are_mixed(values, scales):
         found = "; ".join(
             f"{len(ids)} hold {MEANINGS[scale]} ({listing(ids)})"
             for scale, ids in values.index.groupby(scales).items()
@@ -97,11 +99,11 @@ def matrix_scale(values: pd.DataFrame, setting: str = "auto") -> str:
     return commonest(unlogged.tolist()) if len(unlogged) > 0.1 * len(scales) else "log"
 
 
-def _are_mixed(matrix: np.ndarray, scales: np.ndarray) -> bool:
+def _are_mixed(values: pd.DataFrame, scales: np.ndarray) -> bool:
     """Whether samples that look like different scales are so, and do not merely straddle a border."""
-    known = [sample[np.isfinite(sample)] for sample in matrix[:, :: max(1, matrix.shape[1] // VALUES_JUDGED)]]
+    known = (sample[np.isfinite(sample)] for sample in each_row(values.to_numpy()[:, :: _step(values)]))
     tops = np.array([np.quantile(sample, 0.99) if len(sample) else np.nan for sample in known])
-    whole = np.array([_whole_share(sample) for sample in matrix])
+    whole = np.array([_whole_share(sample) for sample in each_row(values.to_numpy())])
     judged = ~np.isnan(tops)
     logged = np.isin(scales, LOGGED) & judged
     counts, fractional = (scales == "counts") & (whole == 1), (scales != "counts") & (whole < 0.5)
@@ -126,28 +128,35 @@ def transform(matrix: np.ndarray, scale: str) -> None:
     """Transform each row in place, by its own values alone."""
     if scale in LOGGED:
         return
-    for sample in matrix:
-        if scale == "counts" and (library := np.nansum(sample)):
-            sample *= 1e6 / library
+    for block in blocks(*matrix.shape):
+        samples = np.ascontiguousarray(matrix[block])
+        if scale == "counts":
+            libraries = np.nansum(samples, axis=1, keepdims=True)
+            samples *= 1e6 / np.where(libraries, libraries, 1e6)
         if scale in ("counts", "tpm"):
-            sample += 1
-        np.log2(np.maximum(sample, 1, out=sample), out=sample)
+            samples += 1
+        matrix[block] = np.log2(np.maximum(samples, 1, out=samples), out=samples)
 
 
 def to_log_scale(
-    values: pd.DataFrame, setting: str, *, training: bool
+    values: pd.DataFrame, setting: str, *, training: bool, claimed: str | None = None
 ) -> tuple[pd.DataFrame, str, list[str]]:
-    """The transformed values, the scale that they were on, and notes."""
+    """The transformed values, the scale that they were on, and notes. `values` is spoilt, to spare memory.
+
+    The scale that a file has `claimed` counts only where its values are too few to tell, or could be TPM.
+    """
     scale = matrix_scale(values, setting)
-    matrix = values.to_numpy(copy=scale not in LOGGED)
-    transform(matrix, scale)
+    is_open = values.shape[1] < FEWEST_SMALL_COUNTS or (scale, claimed) == ("linear", "tpm")
+    if claimed and setting == "auto" and is_open and np.fmin.reduce(values.to_numpy(), axis=None) >= 0:
+        scale = claimed
+    transform(matrix := own_matrix(values), scale)
     values = pd.DataFrame(matrix, values.index, values.columns, copy=False)
     how = "look like" if setting == "auto" else "are taken as"
     notes = [f"The values {how} {MEANINGS[scale]} (`scale: {scale}`). Transform: {TRANSFORMS[scale]}."]
     if training and scale == "counts":
         expressed = is_expressed(matrix)
         notes.append(f"{(~expressed).sum():,} barely expressed features were dropped.")
-        values = values.loc[:, expressed]
+        values = shrunk_frame(values, columns=expressed)
     return values, scale, notes
 
 
@@ -170,7 +179,7 @@ def is_absolute(values: pd.DataFrame) -> bool:
 
     def judge(sample: np.ndarray) -> bool:
         lowest, highest = np.quantile(sample, [0.01, 0.99])
-        if np.mean(sample < 0) < 0.01 or -lowest < 0.15 * highest:
+        if lowest == highest or np.mean(sample < 0) < 0.01 or -lowest < 0.15 * highest:
             return True
         at_floor = np.mean(sample == sample.min()) > 0.05
         spread = sample.std()
@@ -183,8 +192,8 @@ def is_absolute(values: pd.DataFrame) -> bool:
 
 def is_centred(values: pd.DataFrame) -> bool:
     """Whether the genes' means differ far less than their values do, as when centred genes were shifted."""
-    thinned = values.iloc[:, :: _step(values)]
-    return bool(len(values) >= 10 and thinned.mean().std() < 0.4 * thinned.std().mean())
+    means, deviations = map(pd.Series, column_moments(values.to_numpy()[:, :: _step(values)]))
+    return bool(len(values) >= 10 and means.std() < 0.4 * deviations.mean())
 
 
 def has_zero_means(values: pd.DataFrame) -> bool:
@@ -232,7 +241,7 @@ def _step(values: pd.DataFrame) -> int:
     return max(1, values.shape[1] // VALUES_JUDGED)
 
 
-def _thinned(values: pd.DataFrame) -> list[np.ndarray]:
+def _thinned(values: pd.DataFrame) -> Iterator[np.ndarray]:
     """Evenly spaced values of each sample, without the missing."""
-    known = (sample[~np.isnan(sample)] for sample in values.to_numpy()[:, :: _step(values)])
-    return [sample if len(sample) else np.zeros(1) for sample in known]
+    known = (sample[~np.isnan(sample)] for sample in each_row(values.to_numpy()[:, :: _step(values)]))
+    return (sample if len(sample) else np.zeros(1) for sample in known)

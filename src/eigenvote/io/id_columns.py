@@ -5,14 +5,14 @@ import re
 import pandas as pd
 
 from eigenvote.errors import InputError, listing
-from eigenvote.io.layout import DESCRIPTIVE, FEATURE_HEADING, is_id_heading
+from eigenvote.io.headings import ANNOTATION, FEATURE_HEADING, ROW_HEADING, is_id_heading
 
-# What R, readr and pandas call row names, once written and after reading them back.
-ROW_HEADING = re.compile(r"(|Unnamed: \d+|X|\.\.\.\d+|index|level_0|[Rr]ow.?names?)([.#]\d+)?")
 OWN_HEADING = re.compile(
     r"(sample|specimen|probe(.?set)?)s?[ ._-]?(id|name|identifier)?|id(.ref)?|geo.?accession", re.IGNORECASE
 )
 FIRST_GAPS = 20
+FEW_LABELS = 12
+ROWS_JUDGED = 5000
 
 
 def is_row_numbers(heading: str, cells: pd.Series) -> bool:
@@ -34,23 +34,33 @@ def _numbers_otherwise(named: pd.Series, rows: pd.Series) -> bool:
     return bool(ends.isin(counted).mean() > 0.5 > (ends == counted).mean())
 
 
-def first_ids(text: pd.DataFrame, positions: list[int]) -> int:
-    """Which of a matrix's columns of text holds its ids. `positions` are theirs in the file."""
-    for at, heading in enumerate(text.columns[1:]):
-        before, cells = text.columns[at], text.iloc[:, at + 1].dropna()
-        if is_id_heading(heading):
-            gives_way = not before or is_row_numbers(before, text.iloc[:, at])
-        else:
-            # Descriptions have spaces and labels repeat: the numbers before those are real ids.
-            gives_way = (
-                is_row_numbers(before, text.iloc[:, at])
-                and positions[at + 1] == positions[at] + 1
-                and not DESCRIPTIVE.fullmatch(heading)
-                and 2 * cells.nunique() > len(cells) > 2 * cells.str.contains(" ").sum()
-            )
-        if not gives_way:
-            return at
-    return text.shape[1] - 1
+def has_few_values(cells: pd.Series) -> bool:
+    """As a column of labels has. Genes repeat too, once for each of their probes."""
+    distinct, count = cells.nunique(), cells.count()
+    return 8 * distinct <= count or (distinct <= FEW_LABELS and 2 * distinct <= count)
+
+
+def find_ids(text: pd.DataFrame, leading: int) -> str | None:
+    """The heading of a matrix's ids, among its columns of text. The first `leading` precede the values."""
+    varied = [heading for heading, cells in text.items() if not has_few_values(cells)]
+    if not varied:
+        return None
+    first, *others = varied
+    is_counter = is_row_numbers(first, text[first][:ROWS_JUDGED])
+    if not is_counter and first and (first == text.columns[0] or is_id_heading(first)):
+        return first
+    others = [heading for heading in others if not is_row_numbers(heading, text[heading][:ROWS_JUDGED])]
+    # Row names that are no numbers give way only to the column beside them.
+    rivals = others if is_counter or first else [each for each in others if each in text.columns[1:2]]
+    if named := next(filter(is_id_heading, rivals), None):
+        return named
+    # Descriptions have spaces: the numbers before those are real ids.
+    unnamed = (
+        heading
+        for heading in text.columns[:leading].intersection(others)
+        if not ANNOTATION.fullmatch(heading) and text[heading].str.contains(" ").mean() < 0.5
+    )
+    return next(unnamed, first) if is_counter else first
 
 
 def matching_column(table: pd.DataFrame, matches: pd.DataFrame, *, name: str, remedy: str) -> str:

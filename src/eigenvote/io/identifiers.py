@@ -14,7 +14,8 @@ KIND_NAMES = {
     "transcript": "transcripts",
 }
 HEADINGS = {
-    "symbol": r"((gene|hugo|hgnc|approved|official)_?)*symbols?|gene_?name|gene_assignment|ilmn_gene",
+    "symbol": r"((pr|gene|hugo|hgnc|mgi|approved|official)_?)*symbols?|(external_)?gene_?(short_)?name"
+    r"|gene_assignment|ilmn_gene",
     "entrez": r"entrez.*|(ncbi_?)?gene_?id|locuslink.*",
     "ensembl": r"ensembl(_?gene)?(_?id)?",
     "gene": r"genes?",
@@ -26,6 +27,7 @@ DATE = (
     r"|\d{4}-\d\d-\d\d(?:[ T].*)?|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}"
 )
 FEATURE_ID = r"ENS[A-Z]*[GT]\d+.*|.*_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|ME\d+|C\d+orf\d+|ZNF\d+|SLC\d+A\d+"
+TRANSCRIPT_ID = r"ENS[A-Z]*T\d+|[NX][MR]_\d+"
 # Compound ids, in upper case. `_` and `:` also occur within symbols, so they join only to an Ensembl id.
 ENSEMBL_HALF = r"(?P<id>ENS[A-Z]*G\d+)(?:\.\d+)?(?:_PAR_Y)?"
 SYMBOL_HALF = r"(?P<symbol>[^|()\s]*[A-Z][^|()\s]*)"

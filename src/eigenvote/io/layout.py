@@ -4,46 +4,31 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from statistics import median_low
 from typing import IO
 
 from eigenvote.errors import InputError
+from eigenvote.io.headings import is_id_heading
 from eigenvote.io.text import is_web_page
 
-Row = list[str]
+type Row = list[str]
 
 HEAD_LINES = 200
 HEAD_CHARACTERS = 100_000
-SAMPLE_HEADING = re.compile(
-    r"(sample|patient|specimen|subject|geo.?accession)s?[ ._-]?(id|name|identifier)?", re.IGNORECASE
-)
-FEATURE_HEADING = re.compile(
-    r"((gene|probe|probe.?set|feature|transcript|ensembl|entrez|hugo|hgnc)[ ._-]?)+(ids?|names?|symbols?|s)?"
-    r"|symbol|id.ref",
-    re.IGNORECASE,
-)
-# Columns that describe a feature although they hold numbers.
-DESCRIPTIVE = re.compile(
-    r"entrez.*|(ncbi.?)?gene.?id|chr(om(osome(_name)?)?)?|(start|end)(_position)?|strand"
-    r"|(gene.?|effective.?)?length|description",
-    re.IGNORECASE,
-)
+FEWEST_HEAD_LINES = 12
+LONGEST_CELL = 20  # lines
 
 
-def is_id_heading(cell: str) -> bool:
-    return bool(
-        cell.lower() in ("id", "name") or SAMPLE_HEADING.fullmatch(cell) or FEATURE_HEADING.fullmatch(cell)
-    )
-
-
-def read_head(stream: IO[str], name: str) -> list[str]:
+def read_head(stream: IO[str], name: str, fewest: int = FEWEST_HEAD_LINES) -> list[str]:
     """Enough lines to tell the layout."""
     lines: list[str] = []
     size = 0
-    while len(lines) < HEAD_LINES and (size < HEAD_CHARACTERS or len(lines) < 12):
+    while len(lines) < fewest or (len(lines) < HEAD_LINES and size < HEAD_CHARACTERS):
         if not (line := stream.readline()):
             break
         lines.append(line)
         size += len(line)
+    lines += rest_of_cell(stream, "".join(lines))
     start = "".join(lines[:5])
     if "\0" in start:
         raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8 CSV or tab-separated text, or as xlsx.")
@@ -52,16 +37,55 @@ def read_head(stream: IO[str], name: str) -> list[str]:
     return lines
 
 
+def rest_of_cell(stream: IO[str], text: str) -> list[str]:
+    """The lines that close a quoted cell which `text` leaves open."""
+    lines: list[str] = []
+    quotes = text.count('"') if '"' in text else 0
+    while quotes % 2 and len(lines) < LONGEST_CELL and (line := stream.readline()):
+        lines.append(line)
+        quotes += line.count('"')
+    return lines
+
+
+def unwrapped(lines: Sequence[str], delimiter: str) -> list[str]:
+    """One line a row: a line break within quotes becomes a space, and a quote that is never closed goes."""
+    mark = re.escape(delimiter)
+    opens = re.compile(rf'(?:^|{mark}) *(")(?:[^"]|"")*+$')
+    closes = re.compile(rf'(?:[^"]|"")*+" *(?:{mark}|$)')
+    usual = max(1, median_low([line.count(delimiter) for line in lines[:HEAD_LINES]] or [0]))
+    rows: list[str] = []
+    at = 0
+    while at < len(lines):
+        row, at = lines[at], at + 1
+        while row.count('"') % 2 and (opened := opens.search(row)):
+            ahead = lines[at : at + LONGEST_CELL]
+            last = next((n for n, line in enumerate(ahead) if line.count('"') % 2), None)
+            # Two stray quotes must not swallow the whole rows that they stand in.
+            if (
+                last is None
+                or not closes.match(ahead[last])
+                or min(row.count(delimiter), ahead[0].count(delimiter)) >= usual
+            ):
+                row = row[: opened.start(1)] + row[opened.end(1) :]
+                break
+            row = " ".join(part.rstrip("\n") for part in (row, *ahead[: last + 1])) + "\n"
+            at += last + 1
+        rows.append(row)
+    return rows
+
+
 def split_rows(lines: Iterable[str], delimiter: str, name: str) -> list[Row]:
+    """The stripped cells of each row."""
+    rows = unwrapped(list(lines), delimiter)
     if delimiter == " ":
-        lines = (line.strip(" \n") + "\n" for line in lines)
+        rows = [row.strip(" \n") for row in rows]
     try:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        return [[cell.strip() for cell in row] for row in reader]
+        return [
+            [cell.strip() for cell in next(csv.reader([row], delimiter=delimiter, skipinitialspace=True), [])]
+            for row in rows
+        ]
     except csv.Error as error:
-        raise InputError(
-            f"{name} cannot be split into cells ({error}). Look for an unclosed quote."
-        ) from None
+        raise InputError(f"{name} cannot be split into cells ({error}). Check that it is a table.") from None
 
 
 def find_delimiter(lines: Sequence[str], name: str) -> str:
@@ -75,7 +99,7 @@ def find_delimiter(lines: Sequence[str], name: str) -> str:
         return max(widths.values(), default=0)
 
     best = max(";,|", key=agreement)
-    if 2 * agreement(best) >= len(body):
+    if 2 * agreement(best) >= len(unwrapped(body, best)):
         return best
     return " " if agreement(" ") >= max(len(body) - 1, 2) else "\t"
 

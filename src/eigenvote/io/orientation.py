@@ -1,88 +1,79 @@
-"""Decide whether a plain table has its samples in columns or in rows."""
+"""Decide whether a plain table has its samples in columns or in rows, or else refuse to."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import replace
-
+import numpy as np
 import pandas as pd
 
-from eigenvote.errors import InputError
-from eigenvote.io.formats.numbers import NUMBER
-from eigenvote.io.formats.stored import Stored
+from eigenvote.errors import InputError, listing, suggestion
+from eigenvote.io.faults import ChoiceError
+from eigenvote.io.headings import FEATURE_HEADING, SAMPLE_HEADING, split_measure
 from eigenvote.io.identifiers import FEATURE_ID, among
-from eigenvote.io.layout import DESCRIPTIVE, FEATURE_HEADING, SAMPLE_HEADING, is_id_heading
+from eigenvote.io.source import Source
 
-SAMPLE_ID = r"(?i)(GSM|[SED]RR|TCGA-|MB-|sample|patient)[-_. ]?\w.*"
+SIDES = ("auto", "columns", "rows")
+SAMPLE_ID = r"(?i)(GSM|[SED]RR|TCGA[-.]|GTEX[-.]|MB-|sample|patient)[-_. ]?\w.*"
+SYMBOL = r"[A-Z][A-Za-z0-9-]{1,11}"
 IDS_JUDGED = 2000
-FEW_WORDS = 5
-NO_RESULT = r"#\w+[?!]|[Nn]\.?[Dd]\.?"
-DECIMAL = r"-?\d+[.,]\d+"
+FEWEST_FOR_LOOKS = 20
+LOPSIDED = 2
 
 
-def orient(
-    table: Stored, *, samples_in: str, known_samples: Iterable[str] = (), known_features: Iterable[str] = ()
-) -> Stored:
-    if table.oriented:
-        return table
-    samples, features = pd.Index(list(known_samples)), pd.Index(list(known_features))
-    if samples_in == "auto":
-        samples_in = _find_samples(table.values, samples, features)
-    _refuse_text_for_values(table, samples, samples_in)
-    if samples_in == "columns":
-        return replace(table, oriented=True)
-    values = table.values.T
-    return Stored(
-        values, table.features.set_axis(values.index), notes=(*table.notes, "Samples were read from rows.")
+def find_samples(across: pd.Index, down: pd.Index, source: Source) -> str:
+    """`columns` if the samples are the headings `across`, `rows` if they are the ids `down`."""
+    if source.samples_in not in SIDES:
+        raise InputError(
+            f"`samples_in` cannot be '{source.samples_in}'. {suggestion(source.samples_in, SIDES)}"
+        )
+    if source.samples_in != "auto":
+        return source.samples_in
+    if source.holds_eigengenes:
+        return "columns" if down.str.fullmatch(r"ME\w+").all() else "rows"
+    if lean := next(
+        (lean for lean in _proofs(across, down, source) if abs(lean) > 0.5), _hints(across, down)
+    ):
+        return "columns" if lean > 0 else "rows"
+    columns, rows = (f"{len(ids):,} samples ({listing(ids, limit=3)})" for ids in (across, down))
+    raise ChoiceError(
+        f"{source.path} could hold {columns} in its columns, or {rows} in its rows. Set `samples_in` to "
+        "`columns` or `rows`, or head its first column `gene` or `sample_id`."
     )
 
 
-def _refuse_text_for_values(table: Stored, samples: pd.Index, samples_in: str) -> None:
-    """A column of values whose first cells are words has been read as text, and would vanish."""
-    for heading, column in table.features.items():
-        if DESCRIPTIVE.fullmatch(heading) or is_id_heading(heading):
-            continue
-        cells = column.set_axis(table.values.columns).dropna()
-        words = cells[~cells.str.fullmatch(NUMBER.pattern)]
-        if samples_in == "rows":
-            # Fields mix words with whole numbers, as stages do, and bounds with decimals, as assays do.
-            words = words[~words.str.match("[<>]")]
-            holds_values = len(words) and cells.str.fullmatch(DECIMAL).mean() > 0.5
-        else:
-            shapes = table.values.index.str.replace(r"\d+", "0", regex=True)
-            is_sample = heading in samples or (shapes == re.sub(r"\d+", "0", heading)).mean() > 0.5
-            holds_values = cells.str.fullmatch(f"{NUMBER.pattern}|{NO_RESULT}").mean() > 0.5 or (
-                is_sample and 0 < words.nunique() <= FEW_WORDS
-            )
-        if holds_values:
-            row, cell = next((words if len(words) else cells).items())
-            raise InputError(
-                f"'{cell}' in row '{row}', column '{heading}' is text, not a number. Correct it, leave the "
-                "cell empty if the value is missing, or delete the column if it holds no expression."
-            )
-
-
-def _find_samples(values: pd.DataFrame, samples: pd.Index, features: pd.Index) -> str:
-    """The first evidence that tells the two sides apart decides. Each is positive for samples in columns."""
-    across, down = values.index[:IDS_JUDGED], values.columns[:IDS_JUDGED]
-    corner = str(down.name or "")
-
-    def share(ids: pd.Index, pattern: str) -> float:
-        return float(ids.str.fullmatch(pattern).mean())
-
-    def variety(ids: pd.Index) -> float:
-        """Gene symbols differ in their letters, and samples mostly in their numbers."""
-        return float(len(ids) > 30) * ids.str.replace(r"\d+", "", regex=True).nunique() / len(ids)
+def _proofs(across: pd.Index, down: pd.Index, source: Source) -> list[float]:
+    """The first that tells the two sides apart decides. Each is positive for samples in columns."""
 
     def named(ids: pd.Index, known: pd.Index) -> float:
         return among(ids, known).sum() / max(1, min(len(ids), len(known)))
 
-    evidence = (
-        named(values.index, samples) - named(values.columns, samples),
-        named(values.columns, features) - named(values.index, features),
+    def share(ids: pd.Index, pattern: str) -> float:
+        return float(ids[:IDS_JUDGED].str.fullmatch(pattern).mean())
+
+    samples, features = (pd.Index(list(ids)) for ids in (source.known_samples, source.known_features))
+    return [
+        named(across, samples) - named(down, samples),
+        named(down, features) - named(across, features),
         share(down, FEATURE_ID) - share(across, FEATURE_ID),
         share(across, SAMPLE_ID) - share(down, SAMPLE_ID),
-        bool(FEATURE_HEADING.fullmatch(corner)) - bool(SAMPLE_HEADING.fullmatch(corner)),
-        variety(down) - variety(across),
+        bool(FEATURE_HEADING.fullmatch(str(down.name or ""))),
+        all(split_measure(heading)[1] for heading in across[:IDS_JUDGED]),
+    ]
+
+
+def _hints(across: pd.Index, down: pd.Index) -> int:
+    """The sum of weaker signs, none of which may outweigh another. Positive for samples in columns."""
+    fewest = max(3, min(FEWEST_FOR_LOOKS, max(len(across), len(down))))
+    looks = _look_like_symbols(down, fewest) - _look_like_symbols(across, fewest)
+    shape = int(np.sign(len(down) - len(across)))
+    is_lopsided = max(len(across), len(down)) >= LOPSIDED * min(len(across), len(down))
+    # Xena writes a bare `sample` above its genes, as the name of the first row.
+    corner = str(down.name or "")
+    heading = 0 if not SAMPLE_HEADING.fullmatch(corner) else 1 if corner.lower() == "sample" else 2
+    return looks + shape * is_lopsided - heading
+
+
+def _look_like_symbols(ids: pd.Index, fewest: int) -> int:
+    """Gene symbols differ in their letters, and samples mostly in their numbers."""
+    some = ids[:: 1 + len(ids) // IDS_JUDGED]
+    stems = some.str.replace(r"\d+", "", regex=True).nunique()
+    return int(
+        len(some) >= fewest and some.str.fullmatch(SYMBOL).mean() > 0.7 and stems > max(2, len(some) / 4)
     )
-    verdict = next((lean for lean in evidence if abs(lean) > 0.5), values.shape[1] - values.shape[0])
-    return "columns" if verdict >= 0 else "rows"

@@ -8,6 +8,8 @@ from typing import Any
 from eigenvote.errors import InputError, suggestion
 from eigenvote.io.text import checksum
 from eigenvote.settings.schema import REMOTE
+lazy from eigenvote.io import downloads as cache
+lazy from eigenvote.io.formats import series_matrix, soft
 
 Settings = dict[str, Any]
 
@@ -23,6 +25,18 @@ class Sources:
     """A local path by the cohort's key, such as `expression`. `series` is a series' own metadata."""
     checksums: dict[str, str]
     """SHA-256 by path or address, the values' file first."""
+    origins: dict[Path, str]
+    """The path or address that each file came from."""
+
+    def forget(self, path: Path | None) -> None:
+        if path in self.origins:
+            forget(self.origins[path], path)
+
+
+def forget(origin: str, path: Path) -> None:
+    """If a file that could not be read is a download, have it fetched again when it is next needed."""
+    if Path(origin).expanduser() != path:
+        cache.distrust(path)
 
 
 def fetch_sources(spec: Settings, *, downloads: Settings) -> Sources:
@@ -31,6 +45,7 @@ def fetch_sources(spec: Settings, *, downloads: Settings) -> Sources:
     return Sources(
         {key: str(path) for key, (_, path) in found.items()},
         {origin: checksum(path) for origin, path in found.values()},
+        {path: origin for origin, path in found.values()},
     )
 
 
@@ -64,18 +79,17 @@ def fetch(
     """Where a file came from, and where it is now."""
     if (local := Path(name).expanduser()).exists() or not _can_be_had(name):
         return name, local
-    from eigenvote.io.downloads import NotFoundError, download, read_listing
-
     try:
-        return download(addresses(name, downloads, platform, geo_file), downloads)
-    except NotFoundError:
+        return cache.download(addresses(name, downloads, platform, geo_file), downloads)
+    except cache.NotFoundError as error:
         if _is_remote_series(name) and geo_file == "matrix":
-            from eigenvote.io.formats.soft import choose_platform
-
-            index = read_listing(f"{_geo_folder(name.upper(), downloads)}/matrix/", downloads)
+            index = cache.read_listing(f"{_geo_folder(name.upper(), downloads)}/matrix/", downloads)
             if platforms := sorted(set(re.findall(r"-(GPL\d+)_series_matrix", index))):
-                choose_platform(platforms, platform, name)
-        raise
+                soft.choose_platform(platforms, platform, name)
+        cause = f"GEO has no such file for {name.upper()}: check the accession. " * bool(
+            ACCESSION.fullmatch(name)
+        )
+        raise InputError(f"{cause}{error}") from None
 
 
 def addresses(
@@ -109,10 +123,12 @@ def _geo_folder(accession: str, downloads: Settings) -> str:
 
 
 def _own_annotation(matrix: Path, downloads: Settings) -> dict[str, tuple[str, Path]]:
-    from eigenvote.io.formats.series_matrix import lacks_values, read_series_samples
-
-    samples = read_series_samples(matrix)
-    if "platform_id" not in samples or lacks_values(samples):
+    try:
+        samples = series_matrix.read_series_samples(matrix)
+    except InputError:
+        cache.distrust(matrix)
+        raise
+    if "platform_id" not in samples or series_matrix.lacks_values(samples):
         return {}
     try:
         return {"annotation": fetch(samples["platform_id"].iloc[0], downloads)}
@@ -129,6 +145,8 @@ def _can_be_had(name: str) -> bool:
 
 
 def _absence(key: str, name: str) -> str:
+    if re.fullmatch(r"(?i)(G[SPD][ELS]|GLP)[ _-]?\w+", name):
+        return f"`{key}`: {name} is no file, and no GEO accession: those are GSE, GDS or GPL and then digits."
     folder = Path(name).expanduser().parent
     neighbours = [file.name for file in folder.iterdir()] if folder.is_dir() else []
     advice = suggestion(Path(name).name, neighbours) if neighbours else ""

@@ -1,51 +1,45 @@
 """Small tables of text, as people and spreadsheets save them."""
 
+import zipfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
+lazy from python_calamine import CalamineSheet, CalamineWorkbook
 
 from eigenvote.errors import InputError, listing
-from eigenvote.io.layout import (
-    HEAD_LINES,
-    Row,
-    filled,
-    find_delimiter,
-    find_start,
-    read_head,
-    split_rows,
-)
-from eigenvote.io.text import first_bytes, open_text
+from eigenvote.io import frame_files
+from eigenvote.io.faults import ChoiceError, parsing
+from eigenvote.io.foreign import refuse_foreign
+from eigenvote.io.layout import HEAD_LINES, Row, filled, find_delimiter, find_start, read_head, split_rows
+from eigenvote.io.text import first_bytes, open_seekable, open_text, refuse_expansion
 from eigenvote.io.words import find_word
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 MISSING = (
     *("", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "---"),
     *("#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "[Not Available]", "[Not Applicable]"),
 )
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-PARQUET = b"PAR1"
+ZIP, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 RIVAL_SIZE = 0.1  # of the fullest sheet's cells
 
 
 def read_table(path: str | Path, *, header: bool = True) -> pd.DataFrame:
     """A frame of stripped text, NaN where a cell is empty or says `NA`, `null` or the like.
 
-    Reads tabs, commas, semicolons or spaces, gzipped or not, workbooks and Parquet. Titles, comments, empty
-    rows and empty columns are left out. Without `header`, the columns are numbered and the first row is data.
+    Reads tabs, commas, semicolons or spaces, compressed or not, workbooks, Parquet and .rds. Titles,
+    comments, empty rows and empty columns are left out.
+    Without `header`, the columns are numbered and the first row is data.
     """
     return frame_of(read_rows(path), str(path), header=header)
 
 
 def read_rows(path: str | Path) -> list[Row]:
-    magic = first_bytes(path)
-    if magic.startswith(WORKBOOKS):
+    if is_workbook(path):
         return sheet_rows(choose_sheet(worksheets(path), path))
-    if magic.startswith(PARQUET):
-        table = read_parquet(path).astype("str").fillna("")
+    start = first_bytes(path)
+    if frame_files.holds_frame(start):
+        table = frame_files.as_text(frame_files.read_frame(Path(path))).fillna("")
         return [list(table.columns), *table.to_numpy().tolist()]
+    refuse_foreign(start, path)
     with open_text(path) as stream:
         head = read_head(stream, str(path))
         return split_rows([*head, *stream], find_delimiter(head, str(path)), str(path))
@@ -80,19 +74,25 @@ def numbered(names: list[str] | pd.Index) -> pd.Index:
     return pd.Index([name if turn == 1 else f"{name}#{turn}" for name, turn in turns.items()], dtype="str")
 
 
+def is_workbook(path: str | Path) -> bool:
+    """Excel's and OpenDocument's are zip archives, which other archives must be told from."""
+    if not (start := first_bytes(path)).startswith(ZIP):
+        return start.startswith(OLD_WORKBOOK)
+    with (
+        parsing(Path(path), "workbook or archive"),
+        open_seekable(path) as file,
+        zipfile.ZipFile(file) as book,
+    ):
+        refuse_expansion(Path(path).stat().st_size, sum(each.file_size for each in book.infolist()), path)
+        return not {"[Content_Types].xml", "mimetype"}.isdisjoint(book.namelist())
+
+
 def worksheets(path: str | Path) -> list[CalamineSheet]:
     """The fullest sheet, and every other that is large enough for a table."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with Path(path).open("rb") as stream:
-            book = CalamineWorkbook.from_filelike(stream)
-            sheets = [book.get_sheet_by_name(sheet, load_merged_cells=False) for sheet in book.sheet_names]
-    except CalamineError as error:
-        raise InputError(
-            f"{path} is not a readable workbook ({error}). Unpack it, or save it as xlsx."
-        ) from None
-    fullest = max(sheets, key=_size)
+    with parsing(Path(path), "workbook"), open_seekable(path) as stream:
+        book = CalamineWorkbook.from_filelike(stream)
+        sheets = [book.get_sheet_by_name(sheet, load_merged_cells=False) for sheet in book.sheet_names]
+        fullest = max(sheets, key=_size)
     return [sheet for sheet in sheets if sheet is fullest or min(sheet.height, sheet.width) > 1]
 
 
@@ -105,7 +105,7 @@ def choose_sheet(
         return sheets[names.index(find_word(member, names, setting="member", among=f"the sheets of {path}"))]
     rivals = [sheet for sheet in sheets if _size(sheet) >= RIVAL_SIZE * max(map(_size, sheets))]
     if len(rivals) > 1:
-        raise InputError(
+        raise ChoiceError(
             f"{path} has several tables: {listing(sheet.name for sheet in rivals)}. "
             f"Save the one to use as a file of its own{remedy}."
         )
@@ -121,15 +121,6 @@ def sheet_rows(sheet: CalamineSheet) -> list[Row]:
 
 
 def _cell_text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
-
-
-def read_parquet(path: str | Path) -> pd.DataFrame:
-    """With a stored index as the first column."""
-    try:
-        table = pd.read_parquet(path)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} is not a readable Parquet file ({error}). Write it again.") from None
-    if not isinstance(table.index, pd.RangeIndex) or table.index.name:
-        table = table.reset_index(names=table.index.name or "")
-    return table.rename(columns=str)
+    return (
+        str(cell).removesuffix(".0") if isinstance(cell, float) else " ".join(str(cell).splitlines()).strip()
+    )

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+lazy import yaml
+
 from eigenvote.errors import InputError, listing, suggestion
 
 Word = str | int | float | bool
@@ -22,7 +24,6 @@ def find_words(word: Word, choices: Iterable[str]) -> list[str]:
     """
     if isinstance(word, str):
         return [choice for choice in choices if plain(choice) == plain(word)]
-    import yaml
 
     def read(choice: str) -> object:
         try:
@@ -34,6 +35,21 @@ def find_words(word: Word, choices: Iterable[str]) -> list[str]:
     return [
         choice for choice, value in values if value == word and (value is word or not _is_truth(value, word))
     ]
+
+
+def find_fields(name: Word, headings: Iterable[str]) -> list[str]:
+    """As `find_words`. `disease` also finds SDRF's `Characteristics[disease]` and GEOquery's `disease:ch1`."""
+
+    def bare(heading: str) -> str:
+        return re.sub(
+            r"(?i)^(?:characteristics|factor ?value|comment) ?\[(.*)\]$", r"\1", heading.removesuffix(":ch1")
+        )
+
+    headings = list(headings)
+    if (found := find_words(name, headings)) or not isinstance(name, str):
+        return found
+    # A factor repeats a characteristic, so the first will do.
+    return [heading for heading in headings if plain(bare(heading)) == plain(bare(name))][:1]
 
 
 def _is_truth(*values: object) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from eigenvote.cohorts.gene_ids import GeneDictionary, build_dictionary
 from eigenvote.errors import InputError, listing
 from eigenvote.io.formats import interactions
-from eigenvote.io.formats.numbers import is_number
+from eigenvote.io.numbers import is_number
 from eigenvote.io.tables import read_table
 
 END_HEADING = re.compile(

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from eigenvote.errors import InputError, listing, suggestion
-from eigenvote.io.formats.numbers import find_decimal_mark, is_number, to_numbers
+from eigenvote.io.numbers import find_decimal_mark, is_number, to_numbers
 from eigenvote.io.tables import read_table
 
 PVALUE_HEADING = re.compile(r"(raw.?)?p.?(val(ue)?s?)?|pr\(>.*\)", re.IGNORECASE)

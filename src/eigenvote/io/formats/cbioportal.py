@@ -1,85 +1,78 @@
-"""A cBioPortal study, as its archive or unpacked."""
+"""A cBioPortal study, whose meta files say what each of its data files holds."""
 
-import gzip
-import io
 import re
-import tarfile
-import zlib
-from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
 
 import pandas as pd
 
 from eigenvote.errors import InputError, listing
-from eigenvote.io.formats.matrix import read_text_matrix
-from eigenvote.io.formats.stored import Stored
-from eigenvote.io.layout import find_delimiter, read_head, split_rows
-from eigenvote.io.tables import frame_of
-from eigenvote.io.text import ENCODING, cut_off, open_text
+from eigenvote.io.faults import ChoiceError
+from eigenvote.io.formats.columns import find_columns, find_header
+from eigenvote.io.grid import TextGrid
+from eigenvote.io.source import Source
+from eigenvote.io.stored import Stored
+from eigenvote.io.tables import read_table
+from eigenvote.io.text import opening
 
+# For files that no meta file describes, as when a study was copied in part.
 EXPRESSION = re.compile(r"data_(mrna|expression|rna_seq).*\.txt", re.IGNORECASE)
-PATIENTS = "data_clinical_patient.txt"
-SAMPLES = "data_clinical_sample.txt"
+CLINICAL = re.compile(r"data_clinical(_(sample|patient)s?)?\.txt")
+# Large files of a study that are never read, and so are not unpacked.
+OTHER_DATA = re.compile(r"data_((log2_|linear_)?cna|methylation|mutations|sv|rppa|protein)", re.IGNORECASE)
 
 
-def is_archive(start: str) -> bool:
-    return "ustar" in start[200:265]
+def is_study(source: Source) -> bool:
+    names = [file.name for file in source.path.iterdir()]
+    return any(map(CLINICAL.fullmatch, names)) or bool(_described(source.path))
 
 
-def is_study_folder(path: Path) -> bool:
-    return (path / PATIENTS).exists() or (path / SAMPLES).exists()
+def _described(folder: Path) -> dict[str, dict[str, str]]:
+    """By data file: the entries of its meta file. Sub-folders such as normals/ hold other samples."""
+    metas = (
+        {key: value.strip() for key, value in re.findall(r"(?m)^(\w+):(.*)", opening(file))}
+        for file in sorted(folder.glob("*[Mm]eta*"))
+        if file.is_file()
+    )
+    return {meta["data_filename"]: meta for meta in metas if "data_filename" in meta}
 
 
-def read_study(path: Path, *, member: str | None) -> Stored:
+def read_study(source: Source) -> Stored:
     """The expression file that holds no z-scores, or `member`, with the clinical fields of each sample."""
-    try:
-        return _read_members(path, member)
-    except tarfile.TarError, EOFError, gzip.BadGzipFile, zlib.error:
-        raise cut_off(path) from None
-
-
-def _read_members(path: Path, member: str | None) -> Stored:
-    offered, matching, clinical = [], [], {}
-    stored = None
-    for name, stream in _members(path):
-        if name in (PATIENTS, SAMPLES):
-            head = read_head(stream, name)
-            clinical[name] = frame_of(split_rows([*head, *stream], find_delimiter(head, name), name), name)
-        elif EXPRESSION.fullmatch(name) or name == member:
+    folder, described = source.path, _described(source.path)
+    offered, preferred, clinical = [], [], []
+    for name in sorted(file.name for file in folder.iterdir() if file.is_file()):
+        meta = described.get(name, {})
+        kind, datatype = meta.get("genetic_alteration_type"), meta.get("datatype", "")
+        if kind == "MRNA_EXPRESSION" if kind else EXPRESSION.fullmatch(name):
             offered.append(name)
-            if name == member or (member is None and "zscore" not in name.lower()):
-                matching.append(name)
-                stored = stored or read_text_matrix(stream, f"{name} of {path}")
-    if stored is None or len(matching) > 1:
+            if not re.search(r"(?i)z.?score|mirna|outlier", f"{name} {datatype} {meta.get('stable_id')}"):
+                preferred.append(name)
+        elif (kind == "CLINICAL" and datatype != "TIMELINE") or CLINICAL.fullmatch(name):
+            clinical.append(read_table(folder / name))
+    if source.member is not None:
+        preferred = [source.member] if (folder / source.member).is_file() else []
+    if len(preferred) != 1:
         if not offered:
-            raise InputError(f"{path} is no cBioPortal study with expression. Unpack it and name the file.")
-        raise InputError(f"Set `member` to the expression file of {path} to use: {listing(offered)}.")
-    return replace(stored, samples=_clinical_fields(stored.values.index, clinical), oriented=True)
+            raise InputError(f"{folder} is a cBioPortal study without expression. Use another study.")
+        raise ChoiceError(f"Set `member` to the expression file of {folder} to use: {listing(offered)}.")
+    grid = TextGrid(folder / preferred[0])
+    body = grid.read(find_columns(grid, *find_header(grid))[0])
+    table = body.by(body.text.columns[0])
+    others = [name for name in offered if name not in preferred] + ["normals/"] * (
+        folder / "normals"
+    ).is_dir()
+    return replace(table, samples=_clinical_fields(table.values.index, clinical)).leaving_out(
+        "other expression", others
+    )
 
 
-def _members(path: Path) -> Iterator[tuple[str, IO[str]]]:
-    """Each data file, in one pass and without unpacking to disk."""
-    if path.is_dir():
-        for file in sorted(path.glob("data_*")):
-            with open_text(file) as stream:
-                yield file.name, stream
-        return
-    with tarfile.open(path) as archive:
-        for entry in archive:
-            if entry.isfile() and (content := archive.extractfile(entry)):
-                with io.TextIOWrapper(content, ENCODING, errors="replace") as stream:
-                    yield PurePosixPath(entry.name).name, stream
-
-
-def _clinical_fields(ids: pd.Index, clinical: dict[str, pd.DataFrame]) -> pd.DataFrame:
+def _clinical_fields(ids: pd.Index, tables: list[pd.DataFrame]) -> pd.DataFrame:
     # Without a table of samples, each is named as its patient.
     fields = pd.DataFrame({"SAMPLE_ID": ids, "PATIENT_ID": ids})
-    for name, key in ((SAMPLES, "SAMPLE_ID"), (PATIENTS, "PATIENT_ID")):
-        if name in clinical:
-            if key not in clinical[name]:
-                raise InputError(f"{name} has no column {key}. Use the file as cBioPortal gives it.")
-            table = clinical[name].drop_duplicates(key)
-            fields = fields.drop(columns=table.columns.drop(key), errors="ignore").merge(table, "left", key)
+    for table in sorted(tables, key=lambda table: "SAMPLE_ID" not in table):
+        if (key := "SAMPLE_ID" if "SAMPLE_ID" in table else "PATIENT_ID") not in table:
+            raise InputError("A clinical file has no SAMPLE_ID or PATIENT_ID. Use it as cBioPortal gives it.")
+        rows = table.dropna(subset=key).drop_duplicates(key)
+        fields = fields.drop(columns=rows.columns.drop(key), errors="ignore").merge(rows, "left", key)
     return fields.set_axis(ids)

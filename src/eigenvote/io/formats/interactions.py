@@ -12,7 +12,8 @@ from typing import IO
 import pandas as pd
 
 from eigenvote.errors import InputError, listing
-from eigenvote.io.text import ENCODING, cut_off, open_text
+from eigenvote.io.faults import cut_off
+from eigenvote.io.text import ENCODING, open_text
 
 CHUNK_ROWS = 200_000
 
@@ -99,7 +100,7 @@ def read_chunks(
             chunksize=CHUNK_ROWS,
         )
     except ValueError as error:
-        raise InputError(f"{stream.name} does not fit its headings ({error}). Download it again.") from None
+        raise InputError(f"The file does not fit its headings ({error}). Download it again.") from None
 
 
 def confident(chunk: pd.DataFrame, layout: Layout, min_score: float, path: Path) -> pd.DataFrame:

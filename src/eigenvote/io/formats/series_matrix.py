@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 import pandas as pd
 
 from eigenvote.errors import InputError
-from eigenvote.io.formats.matrix import read_text_matrix
-from eigenvote.io.formats.stored import Stored
+from eigenvote.io.faults import ChoiceError, cut_off
+from eigenvote.io.grid import Columns, TextGrid
 from eigenvote.io.layout import split_rows
+from eigenvote.io.source import Source
+from eigenvote.io.stored import Stored
 from eigenvote.io.tables import MISSING
-from eigenvote.io.text import cut_off, open_text
+from eigenvote.io.text import open_text
 
 BEGIN = "!series_matrix_table_begin"
 END = "!series_matrix_table_end"
@@ -24,19 +25,23 @@ def is_series_matrix(start: str) -> bool:
     return start.lstrip('"\n').startswith(("!Series_", "!Sample_", BEGIN))
 
 
-def read_series_matrix(path: Path) -> Stored:
-    with open_text(path) as stream:
-        samples = _read_header(stream, path)
-        if lacks_values(samples):
-            raise no_values(path)
-        stored = read_text_matrix(stream, str(path), end=END)
-    return replace(stored, samples=samples.reindex(stored.values.index), oriented=True)
+def read_series_matrix(source: Source) -> Stored:
+    samples, lines = _read_header(source.path)
+    if lacks_values(samples):
+        raise no_values(source.path)
+    grid = TextGrid(source.path, skip=lines, end=END)
+    header = next((at for at, row in enumerate(grid.rows) if any(row)), None)
+    if header is None:
+        raise cut_off(source.path)
+    names = grid.rows[header]
+    numeric = [at for at in range(1, len(names)) if names[at]]
+    stored = grid.read(Columns(header + 1, names, [0], numeric)).by(names[0])
+    return replace(stored, samples=samples.reindex(stored.values.index))
 
 
 def read_series_samples(path: Path) -> pd.DataFrame:
     """The metadata by sample, which a series without values has too."""
-    with open_text(path) as stream:
-        return _read_header(stream, path)
+    return _read_header(path)[0]
 
 
 def lacks_values(samples: pd.DataFrame) -> bool:
@@ -44,32 +49,35 @@ def lacks_values(samples: pd.DataFrame) -> bool:
 
 
 def no_values(path: Path) -> InputError:
-    return InputError(
+    return ChoiceError(
         f"{path} describes its samples but its table is empty, as is usual for RNA-Seq. Give the accession "
         "with `geo_file: counts` to use NCBI's counts, or give a file of counts as `expression` and "
         "this file as `samples`."
     )
 
 
-def _read_header(stream: IO[str], path: Path) -> pd.DataFrame:
+def _read_header(path: Path) -> tuple[pd.DataFrame, int]:
+    """The metadata by sample, and the number of lines up to the table."""
     entries: list[str] = []
-    while not (line := stream.readline()).lstrip('"').startswith(BEGIN):
-        if not line:
+    with open_text(path) as stream:
+        for count, line in enumerate(stream, 1):  # noqa: B007
+            if line.lstrip('"').startswith(BEGIN):
+                break
+            if line.lstrip('"').startswith("!"):
+                entries.append(line.rstrip("\n"))
+            elif entries:
+                # A line end that a submitter left inside a value.
+                entries[-1] += " " + line.rstrip("\n")
+        else:
             raise cut_off(path)
-        if line.lstrip('"').startswith("!"):
-            entries.append(line.rstrip("\n"))
-        elif entries:
-            # A line end that a submitter left inside a value.
-            entries[-1] += " " + line.rstrip("\n")
     by_column: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries:
         key, *cells = _cells(entry, path)
         if key.startswith("!Sample_"):
             for column, cell in enumerate(cells):
                 by_column[column][key.removeprefix("!Sample_")].append(cell)
-    return sample_frame(
-        {record["geo_accession"][0]: record for record in by_column.values() if any(record["geo_accession"])}
-    )
+    records = {each["geo_accession"][0]: each for each in by_column.values() if any(each["geo_accession"])}
+    return sample_frame(records), count
 
 
 def _cells(entry: str, path: Path) -> list[str]:

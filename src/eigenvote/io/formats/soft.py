@@ -10,22 +10,28 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+lazy from GEOparse.GEOparse import parse_columns, parse_metadata, parse_table_data
 
 from eigenvote.errors import InputError, listing
-from eigenvote.io.formats.matrix import read_text_matrix
+from eigenvote.io.faults import ChoiceError, cut_off, parsing
 from eigenvote.io.formats.series_matrix import no_values, sample_frame
-from eigenvote.io.formats.stored import Stored
+from eigenvote.io.grid import Columns, TextGrid
 from eigenvote.io.identifiers import column_kind
+from eigenvote.io.source import Source
+from eigenvote.io.stored import Stored
 from eigenvote.io.tables import MISSING
-from eigenvote.io.text import cut_off, open_text, opening
+from eigenvote.io.text import open_text
 
 
 def is_soft(start: str) -> bool:
     return start.lstrip().startswith("^")
 
 
-def read_soft(path: Path, *, platform: str | None) -> Stored:
-    return _read_dataset(path) if "^DATASET" in opening(path) else _read_family(path, platform)
+def read_soft(source: Source) -> Stored:
+    with parsing(source.path, "SOFT file"):
+        if "^DATASET" in source.start:
+            return _read_dataset(source.path)
+        return _read_family(source.path, source.platform)
 
 
 def read_platform(path: Path, *, also: str | None = None) -> pd.DataFrame:
@@ -40,9 +46,9 @@ def choose_platform(available: list[str], chosen: str | None, name: str | Path) 
     if chosen is None and len(available) == 1:
         return available[0]
     if chosen is None:
-        raise InputError(f"{name} has several platforms: {listing(available)}. Choose one with `platform`.")
+        raise ChoiceError(f"{name} has several platforms: {listing(available)}. Choose one with `platform`.")
     if chosen.upper() not in available:
-        raise InputError(f"{name} has no platform {chosen}. Set `platform` to one of: {listing(available)}.")
+        raise ChoiceError(f"{name} has no platform {chosen}. Set `platform` to one of: {listing(available)}.")
     return chosen.upper()
 
 
@@ -91,8 +97,6 @@ def _platform_table(lines: list[str], also: str | None) -> pd.DataFrame | None:
 
 
 def _read_family(path: Path, platform: str | None) -> Stored:
-    from GEOparse.GEOparse import parse_metadata, parse_table_data
-
     promised: list[str] = []
     annotations, records = {}, {}
     columns: dict[str, pd.Series] = {}
@@ -132,17 +136,19 @@ def _read_family(path: Path, platform: str | None) -> Stored:
 
 
 def _read_dataset(path: Path) -> Stored:
-    from GEOparse.GEOparse import parse_columns, parse_metadata
-
     header: list[str] = []
     with open_text(path) as stream:
         while not (line := stream.readline()).startswith("!dataset_table_begin"):
             if not line:
                 raise cut_off(path)
             header.append(line)
-        stored = read_text_matrix(stream, str(path), end="!dataset_table_end")
+    grid = TextGrid(path, skip=len(header) + 1, end="!dataset_table_end")
+    names = grid.rows[0]
     # The full form of a DataSet has annotation after the samples, some of it in numbers.
-    values = stored.values[stored.values.index.str.startswith("GSM")]
+    numeric = [at for at, name in enumerate(names) if name.startswith("GSM")]
+    text = [at for at, name in enumerate(names) if at < numeric[0] or column_kind(name)]
+    stored = grid.read(Columns(1, names, text, numeric)).by(names[0])
+    values = stored.values
     samples = parse_columns(header).groupby(level=0).first().reindex(values.index)
     subsets = parse_metadata(line for line in header if line.startswith("!subset_"))
     for kind, value, members in zip(
@@ -150,4 +156,4 @@ def _read_dataset(path: Path) -> Stored:
     ):
         samples.loc[samples.index.isin(members.split(",")), kind] = value
     features = stored.features.rename(columns={"IDENTIFIER": "symbol"})
-    return replace(stored, values=values, samples=samples.astype("str"), features=features, oriented=True)
+    return replace(stored, samples=samples.astype("str"), features=features)

@@ -1,0 +1,12 @@
+# Write one simulated matrix as R does, in each kind of object.
+genes <- c("TP53", "ESR1", "KRT5", "AR")
+x <- matrix(c(0, 2.5, 7, 0, 4, 0, 8, 1, 5, 6, 0, 3), 4, dimnames = list(genes, c("S1", "S2", "S3")))
+samples <- data.frame(label = factor(c("case", NA, "control")), age = c(61L, 70L, NA), row.names = colnames(x))
+saveRDS(x, "matrix.rds")
+saveRDS(t(x), "turned.rds", compress = "xz")
+saveRDS(as.data.frame(x), "frame.rds", compress = FALSE)
+saveRDS(data.frame(gene = factor(genes), length = 1:4, x, row.names = NULL), "id_column.rds", compress = "bzip2")
+saveRDS(Matrix::Matrix(x, sparse = TRUE), "sparse.rds")
+saveRDS(samples, "samples.rds")
+saveRDS(list(counts = x, other = 1), "list.rds")
+saveRDS(Biobase::ExpressionSet(x), "expression_set.rds")
