@@ -1,6 +1,7 @@
 """Disease classifiers from gene expression that keep working on another platform."""
 
 # Loaded on first use, so that a job or a prediction pays only for what it needs.
+lazy import eigenvote.plots as plots
 lazy from eigenvote.errors import InputError
 lazy from eigenvote.io.expression import read_expression
 lazy from eigenvote.model.estimators import EigengeneClassifier, TranscriptionalNetworkClassifier
@@ -19,6 +20,7 @@ __all__ = [
     "bootstrap_networks",
     "find_modules",
     "load_model",
+    "plots",
     "read_expression",
     "read_results",
     "select_on_network",

@@ -61,6 +61,8 @@ rule save_model:
     input:
         **MODEL,
         selection=SELECTION,
+        evaluation=f"{WORK}/evaluation.pickle",
+        descriptions=f"{WORK}/descriptions.pickle",
     output:
         model=f"{RESULTS}/model.eigenvote",
         networks=f"{RESULTS}/networks/{LISTING}",
@@ -72,7 +74,7 @@ rule save_model:
     resources:
         mem_mb=memory(2),
     params:
-        study=settings(*MODEL_SETTINGS, "saved_classifiers"),
+        study=settings(*MODEL_SETTINGS, "saved_classifiers", "validation"),
         code=code("evaluation"),
     script:
         "../../scripts/save_model.py"

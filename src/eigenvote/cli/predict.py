@@ -9,6 +9,9 @@ import typer
 from typer import Argument, Option
 
 from eigenvote.errors import InputError
+lazy from eigenvote.io.text import checksum
+lazy from eigenvote.report.patient.content import Pages
+lazy from eigenvote.report.patient.files import write_pages
 
 GIVE_REFERENCE = (
     ", so it needs a reference batch from the samples' platform. Give --reference FILE with unlabelled "
@@ -47,6 +50,7 @@ def predict(
     ] = None,
     min_reference: Annotated[int | None, Option(min=3, help="Fewest reference samples to accept.")] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="By default, standard output.")] = None,
+    pages: Annotated[Path | None, Option(help="A folder for a printable page on each sample.")] = None,
 ) -> None:
     """Score new samples with a saved model."""
     from eigenvote.cohorts.gene_ids import build_dictionary
@@ -61,8 +65,11 @@ def predict(
 
     if reference and same_platform:
         raise InputError("Give --reference or --same-platform, not both.")
-    check_targets([output], inputs=[model, expression, reference, annotation, transcripts, samples, gene_ids])
+    inputs = [model, expression, reference, annotation, transcripts, samples, gene_ids]
+    check_targets([output], inputs=inputs)
     fitted = open_model(model, lambda whole: whole.using(classifier))
+    if pages and not fitted.main:
+        raise InputError("This model only gives eigengenes, so there is no result to put on a page.")
     probes = fitted.features.probes
     if gene_ids:
         genes = probes.index.to_series(index=probes.to_numpy())
@@ -98,6 +105,12 @@ def predict(
         typer.echo(fitted.operating_point.describe(fitted.features.class_names), err=True)
     for warning in (*cohort.warnings, *scores.warnings()):
         typer.echo(f"Warning: {warning}", err=True)
+    if pages:
+        sources = {
+            "Model file": f"{model.name}, SHA-256 {checksum(model)[:16]}",
+            "Expression": cohort.reading,
+        } | ({"Reference batch": batch.reading} if batch and batch is not cohort else {})
+        write_pages(Pages(fitted, scores, sources), pages, others=[*inputs, output])
     table = prediction_rows(scores, fitted.main, fitted.features.class_names)
     if output:
         write_table(table, output)

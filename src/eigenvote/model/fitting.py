@@ -15,6 +15,7 @@ from eigenvote.genes.choice import Training, choose_genes
 from eigenvote.genes.nuisance import Nuisance, fit_nuisance
 from eigenvote.genes.pooling import joined
 from eigenvote.model.coexpression import fewest_genes, fit_modules
+from eigenvote.model.guide import Guide, TrackRecord
 from eigenvote.model.inner_folds import InnerFold
 from eigenvote.model.model import Features, Model
 from eigenvote.model.outcomes.interface import Outcome
@@ -130,10 +131,13 @@ def fit_comparators(fitted: FeatureFit, study: Study) -> dict[str, Classifier]:
 def assemble(fitted: FeatureFit, classifiers: dict[str, Classifier], study: Study) -> Model:
     provenance = {key: getattr(study, key) for key in ("name", "protocol", "seed", "classifiers")}
     main = NETWORK if NETWORK in study.classifiers else next(iter(study.classifiers), "")
-    model = Model(fitted.features, classifiers, main, provenance=provenance)
-    if study.calls and (held_out := held_out_calls(model, fitted)):
-        return replace(model, operating_point=fit_operating_point(study.calls, *held_out))
-    return model
+    model, records = Model(fitted.features, classifiers, main, provenance=provenance), {}
+    if held_out := held_out_calls(model, fitted):
+        calls, classes = held_out
+        point = fit_operating_point(study.calls, calls, classes) if study.calls else None
+        model = replace(model, operating_point=point)
+        records = {NETWORK: TrackRecord.of(classes, point.apply(calls) if point else calls)}
+    return replace(model, guide=Guide.of(fitted.examples, records))
 
 
 def held_out_calls(model: Model, fitted: FeatureFit) -> tuple[Prediction, np.ndarray] | None:

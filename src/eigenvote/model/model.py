@@ -12,6 +12,7 @@ from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.cohorts.gene_ids import GeneDictionary
 from eigenvote.errors import InputError, suggestion
 from eigenvote.genes.choice import TrainingPlatform
+from eigenvote.model.guide import Guide
 from eigenvote.model.outcomes.interface import Outcome, Target
 from eigenvote.model.projection import Projection
 from eigenvote.modules.eigengenes import Eigengenes
@@ -63,6 +64,8 @@ class Model:
     provenance: dict[str, Any] = field(default_factory=dict)
     operating_point: OperatingPoint | None = None
     """The network's, where the study sets `calls`."""
+    guide: Guide | None = None
+    """For each sample's page. A model of format 1 has none."""
 
     @property
     def network(self) -> Network | None:

@@ -132,7 +132,9 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
         else model.features.outcome.explained(projection.explain(network, profiles), network)
     )
     if explanation is not None:
-        details["drivers"] = name_drivers(explanation, class_names)
+        details["drivers"] = name_drivers(
+            explanation, profiles.eigengenes, projection.eigengenes, class_names, predictions[NETWORK]
+        )
     return Scores(
         truth=pd.Index(class_names).get_indexer(respelt(cohort, class_names).labels),
         predictions={name: each.withholding(withheld) for name, each in predictions.items()},

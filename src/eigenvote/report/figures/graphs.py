@@ -39,7 +39,7 @@ def graph(
     labels, looks = [short(name, 32) for name in nodes], list(nodes.values())
     places = ring(len(nodes), pairs)
     centre = np.abs(places).max(axis=0) + np.array([1.15 * widest(labels) + 16, 12])
-    sheet = Sheet(*(2 * centre), ax)
+    sheet = Sheet(2 * centre[0], 2 * centre[1], ax)
 
     routes = [chord(places[source], places[target]) + centre for source, target in pairs]
     central = [CLASS_NODE in (looks[source], looks[target]) for source, target in pairs]

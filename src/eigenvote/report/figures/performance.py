@@ -97,9 +97,9 @@ def curves(points: pd.DataFrame, featured: Sequence[str]) -> Sheet:
 
 def trade_off(points: pd.DataFrame) -> Sheet:
     """From operating_points.tsv: a panel for each kind of rule that the study allows."""
-    panels = [("called", "accuracy", "By min_probability", ("most_probable", "min_probability"))]
+    panels = [("called", "accuracy", "By min_probability", ["most_probable", "min_probability"])]
     if points["sensitivity"].notna().any():
-        rules = ("most_probable", "sensitivity", "specificity")
+        rules = ["most_probable", "sensitivity", "specificity"]
         panels.insert(0, ("specificity", "sensitivity", "By sensitivity or specificity", rules))
     sheet = Sheet(310 * len(panels), 200)
     for number, (x, y, title, rules) in enumerate(panels):

@@ -98,13 +98,14 @@ class Sheet:
         self.width, self.height, self.font_size = width, height, float(FONT_SIZE)
         self.parent: Any = ax
         if ax is None:
-            self.parent = self.figure = Figure((width / 72, height / 72), dpi=72, layout="none")
+            self.parent = self.figure = Figure((width / 72, height / 72), dpi=72)
+            self.figure.set_layout_engine("none")
             self.points: Transform = (
                 Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
             )
             return
         self.figure = cast(Figure, ax.get_figure(root=True))
-        room = ax.get_window_extent().size * 72 / self.figure.dpi
+        room = np.array(ax.get_window_extent().size) * 72 / self.figure.dpi
         self.font_size *= min(room[0] / width, room[1] / height, 1.3)
         ax.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
         ax.set_axis_off()

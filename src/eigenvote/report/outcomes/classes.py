@@ -195,7 +195,7 @@ def methods(run: Run) -> Methods:
     return Methods(test, [*network_sentences(run), *comparator_sentences(run)], evaluation)
 
 
-CLASSES = OutcomeReport(
+CLASSES: OutcomeReport = OutcomeReport(
     summary=summary,
     concerns=concerns,
     methods=methods,

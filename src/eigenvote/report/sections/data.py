@@ -41,7 +41,7 @@ def data_section(run: Run) -> Iterator[Block]:
 def adaptation(run: Run, name: str) -> str:
     """How a cohort was brought onto the training scale."""
     own = None if name in run.training else run.scores[name].adaptation
-    adapted = own and own.batch
+    adapted = own.batch if own else None
     if adapted is None:
         ranked = getattr(run.model.features.projection, "ranks", None) is not None
         return "by ranks within each sample" if ranked else "by the training means and deviations"

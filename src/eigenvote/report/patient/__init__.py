@@ -1,0 +1,1 @@
+"""A page for each sample that a saved model scores."""
