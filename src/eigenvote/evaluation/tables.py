@@ -210,7 +210,7 @@ def run_tables(
         "eigengenes": eigengenes_table(cohorts),
         "eigengene_weights": model.features.eigengenes.members,
         "coverage": coverage_table(cohorts),
-    }
+    } | network_tables(model, fitted, cohorts)
     if not model.classifiers:
         return tables | {"metrics": pd.DataFrame(columns=["classifier", "cohort"])}
     outcome = model.features.outcome
@@ -221,7 +221,7 @@ def run_tables(
         "comparisons": comparisons_table(cohorts),
         "predictions": predictions_table(cohorts, outcome.class_names),
         "signature": signature_table(model),
-    } | network_tables(model, fitted, cohorts)
+    }
     return tables if outcome.groups else tables | _class_tables(model, fitted, cohorts)
 
 

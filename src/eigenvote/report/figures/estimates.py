@@ -7,8 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from eigenvote.report.figures.palette import BLUE, RED, short
 from eigenvote.report.figures.performance import name_rows
-from eigenvote.report.figures.sheet import BLUE, GUIDE, LINE, RED, WIDTH, Sheet, short, widest
+from eigenvote.report.figures.sheet import GUIDE, LINE, WIDTH, Sheet, widest
 
 GROUP_STYLES = {"low": {"color": BLUE}, "high": {"color": RED, "linestyle": "--"}}
 ACROSS = 3  # panels

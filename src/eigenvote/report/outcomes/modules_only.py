@@ -30,7 +30,7 @@ def _traits(run: Run) -> dict[str, str]:
         return {}
     clear = table[table["adjusted_pvalue"] < SIGNIFICANT].sort_values("pvalue").drop_duplicates("trait")
     found = [
-        f"{row.module} with {row.trait} in {row.cohort} (adjusted p {pvalue(row.adjusted_pvalue)})"
+        f"{row.eigengene} with {row.trait} in {row.cohort} (adjusted p {pvalue(row.adjusted_pvalue)})"
         for row in clear.itertuples()
     ]
     answer = f"Most clearly {listing(found, limit=SHOWN_TRAITS)}." if found else "None clearly does."
