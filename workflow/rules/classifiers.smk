@@ -53,7 +53,7 @@ MODEL = {
     "classifiers": [*rules.fit_network.output, *rules.fit_comparators.output],
     "dictionary": rules.check.output.dictionary,
 }
-MODEL_SETTINGS = ("name", "protocol", "seed", "classifiers", "calls")
+MODEL_SETTINGS = ("name", "protocol", "seed", "classifiers", "calls", "clinical")
 
 
 rule save_model:

@@ -161,7 +161,7 @@ if STUDY["interactions"]:
 CHECKED_SETTINGS = """
     outcome survival protocol seed positive
     train tests gene_ids remove genes modules selection validation subtypes traits limits
-    calls
+    calls clinical
 """.split()
 
 

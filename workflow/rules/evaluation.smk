@@ -4,7 +4,7 @@ TABLES = """
     metrics repeats class_metrics confusion comparisons predictions voters voters_on_tests
     modules eigengenes eigengene_weights coverage signature
     network_modules node_weights contributions module_effects operating_points
-""".split()
+""".split() + ["clinical_gain"] * bool(STUDY["clinical"])
 UNSEEN = {
     "train": TRAINING,
     "tests": TESTS,

@@ -106,6 +106,12 @@ properties:
       specificity: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
       min_probability: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
 
+  clinical:
+    $ref: "#/$defs/names"
+    maxItems: 50
+    default: []
+    description: Sample fields that the clinic already knows. The run tests whether expression adds to them.
+
   validation:
     type: object
     additionalProperties: false

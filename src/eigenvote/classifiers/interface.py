@@ -26,6 +26,8 @@ class Profiles:
     """Samples x modules: the variance that missing genes add to each eigengene."""
     nodes: pd.DataFrame | None = None
     """Samples x the nodes of a module network. Their 0 lies halfway between the classes."""
+    fields: pd.DataFrame | None = None
+    """The sample sheet, as text."""
 
     def take(self, rows: np.ndarray) -> Self:
         return type(self)(*(None if part is None else part.iloc[rows] for part in vars(self).values()))

@@ -1,6 +1,6 @@
 # Every classifier that a study can name, a line each. This is data, as the Snakefile reads it too.
 #   fit: a function of this folder, which takes the Examples, the `options`, and the study's `settings` as keywords
-#   reads: `genes` or `eigengenes`
+#   reads: `genes`, `eigengenes`, or the `fields` under a study's `clinical`, which alone asks for it
 #   holds_samples: its record holds training samples' values, so it is saved only where the study names it
 # The network has no `fit`, as each protocol has its own.
 bayesian_network: {reads: eigengenes, description: a Bayesian network of the modules}
@@ -17,3 +17,5 @@ tnc: {fit: tnc.fit_tnc, settings: [seed, tnc], reads: genes, description: a tran
 pam: {fit: pam.fit_pam, settings: [seed], reads: genes, description: nearest shrunken centroids}
 pca_lda: {fit: pca_lda.fit_pca_lda, settings: [seed], reads: genes, description: linear discriminant analysis on principal components of genes}
 weighted_voting: {fit: weighted_voting.fit_weighted_voting, settings: [seed], reads: genes, description: weighted voting of genes}
+clinical_only: {reads: fields, description: a regression on the clinical fields}
+with_clinical: {reads: fields, description: a regression on the clinical fields and the network's score}

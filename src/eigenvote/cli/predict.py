@@ -57,7 +57,7 @@ def predict(
     from eigenvote.cohorts.loading import load_unlabelled
     from eigenvote.io.writing import check_targets, table_text, write_table
     from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
-    from eigenvote.model.calls import prediction_rows
+    from eigenvote.model.calls import new_sample_rows
     from eigenvote.model.model_file import open_model
     from eigenvote.model.scoring import score
     from eigenvote.settings.schema import NETWORK
@@ -98,12 +98,13 @@ def predict(
     except NeedsFieldsError as error:
         raise InputError(f"{error}{GIVE_FIELDS}") from None
     scores = score(fitted, cohort, adaptation)
+    table, warnings = new_sample_rows(fitted, cohort, scores)
 
     if adaptation.batch and (mix := adaptation.batch.mix_text(fitted.features.class_names)):
         typer.echo(f"The calls assume that the reference holds every class. It is taken as {mix}.", err=True)
     if fitted.operating_point and fitted.main == NETWORK:
         typer.echo(fitted.operating_point.describe(fitted.features.class_names), err=True)
-    for warning in (*cohort.warnings, *scores.warnings()):
+    for warning in (*cohort.warnings, *warnings):
         typer.echo(f"Warning: {warning}", err=True)
     if pages:
         sources = {
@@ -111,7 +112,6 @@ def predict(
             "Expression": cohort.reading,
         } | ({"Reference batch": batch.reading} if batch and batch is not cohort else {})
         write_pages(Pages(fitted, scores, sources), pages, others=[*inputs, output])
-    table = prediction_rows(scores, fitted.main, fitted.features.class_names)
     if output:
         write_table(table, output)
     else:

@@ -17,7 +17,9 @@ def cross_validate(cohorts: Sequence[Cohort], study: Study, *, threads: int | No
     folds = (split for split in study_splits(cohorts, study) if split.is_fold and split.repeat == 1)
     return joined(
         [
-            score_own(fit(fold.learning(cohorts), study, threads=threads)[0], fold.holding_out(cohorts)).calls_only()
+            score_own(
+                fit(fold.learning(cohorts), study, threads=threads)[0], fold.holding_out(cohorts)
+            ).calls_only()
             for fold in folds
         ]
     )

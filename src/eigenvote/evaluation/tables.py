@@ -8,6 +8,7 @@ import pandas as pd
 
 from eigenvote.classifiers.interface import Prediction
 from eigenvote.classifiers.module_network import ModuleNetwork
+from eigenvote.evaluation.clinical_gain import clinical_gain_table
 from eigenvote.evaluation.judges import JUDGES, Judge
 from eigenvote.evaluation.metrics import class_intervals, confusion, flatten, measure
 from eigenvote.evaluation.network_tables import network_tables, refit_rows
@@ -222,6 +223,10 @@ def run_tables(
         "predictions": predictions_table(cohorts, outcome.class_names),
         "signature": signature_table(model),
     }
+    if fields := [field.name for field in model.clinical_fields]:
+        tables["clinical_gain"] = clinical_gain_table(
+            fields, cohorts, tables["metrics"], tables["comparisons"]
+        )
     return tables if outcome.groups else tables | _class_tables(model, fitted, cohorts)
 
 

@@ -46,7 +46,8 @@ class Training:
     """By gene, in the same order: probe, statistic, pvalue, kept, and its number of probes."""
     outcome: Outcome
     observed: pd.DataFrame
-    """By sample, as in the Cohort."""
+    samples: pd.DataFrame
+    """Both by sample, as in the Cohort."""
     classes: np.ndarray
     """Each sample's position in `class_names`. With two classes, 1 is the positive one."""
     patients: np.ndarray | None
@@ -138,6 +139,7 @@ def choose_genes(
         genes=genes,
         outcome=outcome,
         observed=cohort.observed,
+        samples=cohort.samples,
         classes=classes,
         patients=None if cohort.patients is None else pd.factorize(cohort.patients)[0],
         platforms=(

@@ -19,6 +19,7 @@ def joined(parts: Sequence[Training], patients: np.ndarray | None) -> Training:
         values=pd.concat([part.values for part in parts]),
         genes=genes[~genes.index.duplicated()],
         observed=pd.concat([part.observed for part in parts]),
+        samples=pd.concat([part.samples for part in parts]),
         classes=np.concatenate([part.classes for part in parts]),
         patients=patients,
         platforms=tuple(platform for part in parts for platform in part.platforms),

@@ -7,9 +7,13 @@ import pandas as pd
 
 from eigenvote.classifiers.estimates import Estimates
 from eigenvote.classifiers.interface import NO_CALL, Prediction
+from eigenvote.cohorts.clinical_fields import field_text
+from eigenvote.cohorts.cohort import Cohort
+from eigenvote.errors import InputError, listing
+from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores
 from eigenvote.platforms.causes import Cause
-from eigenvote.settings.schema import NETWORK
+from eigenvote.settings.schema import CLINICAL, NETWORK, WITH_CLINICAL
 
 
 def prediction_rows(scores: Scores, name: str, class_names: Sequence[str]) -> pd.DataFrame:
@@ -29,7 +33,29 @@ def prediction_rows(scores: Scores, name: str, class_names: Sequence[str]) -> pd
     )
     rows = rows.join(details.filter(["coverage", "unusual", *["drivers"] * (name == NETWORK)]))
     rows.loc[rows["withheld"] != "", rows.columns.intersection(["drivers"])] = ""
+    if name in CLINICAL:
+        rows["missing_fields"] = details["missing_fields"].map(", ".join)
     return rows.assign(warning=warnings)
+
+
+def new_sample_rows(model: Model, cohort: Cohort, scores: Scores) -> tuple[pd.DataFrame, list[str]]:
+    """The main classifier's rows and any warnings. Given their fields, `with_clinical` answers beside it."""
+    fields, class_names = model.clinical_fields, model.features.class_names
+    rows, warnings = prediction_rows(scores, model.main, class_names), scores.warnings()
+    if not any(field_text(cohort.samples, field.name).count() for field in fields):
+        if model.main in CLINICAL:
+            raise InputError(
+                f"{model.main} reads {listing(field.name for field in fields)}, and these samples have none "
+                "of those fields. Give their sample sheet as --samples FILE or, in Python, as `samples`."
+            )
+        return rows, warnings
+    for field in fields:
+        if len(unknown := field.unknown(cohort.samples).dropna()):
+            warnings.append(field.unknown_sentence(unknown))
+    if model.main == NETWORK:
+        both = prediction_rows(scores, WITH_CLINICAL, class_names)
+        rows = rows.join([both.iloc[:, 1:3].add_suffix(f"_{WITH_CLINICAL}"), both["missing_fields"]])
+    return rows, warnings
 
 
 def _calls(scores: Scores, prediction: Prediction, class_names: Sequence[str]) -> pd.DataFrame:

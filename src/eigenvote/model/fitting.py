@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
+from eigenvote.classifiers.clinical import fit_clinical
 from eigenvote.classifiers.interface import Classifier, Examples, Prediction
 from eigenvote.classifiers.module_network import ModuleNetwork
 from eigenvote.classifiers.operating_point import fit_operating_point
@@ -107,6 +110,7 @@ def project(
 ) -> FeatureFit:
     """The protocol's features for modules that are already known."""
     projection, examples, labels = training.outcome.protocol(study).fit_projection(training, labels, folds)
+    examples = replace(examples, profiles=replace(examples.profiles, fields=training.samples))
     return FeatureFit(Features(training.outcome, training.platforms, projection, domain), examples, labels)
 
 
@@ -131,6 +135,10 @@ def fit_comparators(fitted: FeatureFit, study: Study) -> dict[str, Classifier]:
 def assemble(fitted: FeatureFit, classifiers: dict[str, Classifier], study: Study) -> Model:
     provenance = {key: getattr(study, key) for key in ("name", "protocol", "seed", "classifiers")}
     main = NETWORK if NETWORK in study.classifiers else next(iter(study.classifiers), "")
+    if study.clinical:
+        network, examples = cast(ModuleNetwork, classifiers[NETWORK]), fitted.examples
+        regress = partial(fitted.features.target.regress, examples=examples, network=network)
+        classifiers = classifiers | fit_clinical(study.clinical, network, examples, regress)
     model, records = Model(fitted.features, classifiers, main, provenance=provenance), {}
     if held_out := held_out_calls(model, fitted):
         calls, classes = held_out

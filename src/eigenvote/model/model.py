@@ -6,9 +6,11 @@ from typing import Any, Self, cast
 
 import pandas as pd
 
+from eigenvote.classifiers.clinical import Clinical
 from eigenvote.classifiers.interface import Classifier, Network
 from eigenvote.classifiers.operating_point import OperatingPoint
 from eigenvote.classifiers.registry import LEARNERS
+from eigenvote.cohorts.clinical_fields import ClinicalField
 from eigenvote.cohorts.gene_ids import GeneDictionary
 from eigenvote.errors import InputError, suggestion
 from eigenvote.genes.choice import TrainingPlatform
@@ -18,7 +20,7 @@ from eigenvote.model.projection import Projection
 from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.platforms.domain import Domain
 from eigenvote.records import saved_as
-from eigenvote.settings.schema import NETWORK
+from eigenvote.settings.schema import NETWORK, WITH_CLINICAL
 
 
 @saved_as("features")
@@ -71,17 +73,22 @@ class Model:
     def network(self) -> Network | None:
         return cast(Network | None, self.classifiers.get(NETWORK))
 
+    @property
+    def clinical_fields(self) -> tuple[ClinicalField, ...]:
+        """Those that its classifiers read."""
+        return next((each.fields for each in self.classifiers.values() if isinstance(each, Clinical)), ())
+
     def keeping(self, names: list[str]) -> Self:
         """With these classifiers only, and the network, as a projection may adapt by it."""
         kept = {name: each for name, each in self.classifiers.items() if name in (*names, NETWORK)}
         return replace(self, classifiers=kept)
 
     def using(self, classifier: str | None) -> Self:
-        """With that classifier as the main one, and no other that scoring can do without."""
+        """With that classifier as the main one, and no other but what its table of calls needs."""
         name = classifier or self.main
         if name and name not in self.classifiers:
             advice = suggestion(name, self.classifiers)
             if name in LEARNERS and LEARNERS[name].holds_samples:
                 advice = "It would hold training samples' values, so a study must name it in `classifiers`."
             raise InputError(f"The model has no classifier '{name}'. {advice}")
-        return replace(self.keeping([name]), main=name)
+        return replace(self.keeping([name, *[WITH_CLINICAL] * (name == NETWORK)]), main=name)

@@ -33,7 +33,7 @@ def cut_panels(
                 for fold, own in zip(folds, by_fold, strict=True)
             ]
             fitted = project(training, labels[training.kept], folds, study, fitted.features.domain)
-        model = assemble(fitted, fit_network(fitted, study, threads=threads), study)
+        model = assemble(fitted, fit_network(fitted, study, threads=threads), study).keeping([])
         weights = _gene_weights(model, fitted).reindex(training.kept, fill_value=0)
         yield size, replace(model, provenance=model.provenance | {"classifiers": [NETWORK], "panel": genes})
 

@@ -11,7 +11,7 @@ from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.frames import as_frame, frame_cohort
 from eigenvote.errors import InputError, listing
 from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
-from eigenvote.model.calls import prediction_rows
+from eigenvote.model.calls import new_sample_rows
 from eigenvote.model.model import Model
 from eigenvote.model.model_file import open_model, save_model
 from eigenvote.model.scoring import score
@@ -59,7 +59,8 @@ class SavedModel(Model):
             An unlabelled batch from the same platform, which may be `x` itself. Without one, each sample is
             scored alone.
         samples : DataFrame of shape (samples, fields), optional
-            By sample id: the fields that the model reads, such as those that its study removed.
+            By sample id: the fields that the model reads, those that its study removed or lists as
+            ``clinical``.
         same_platform : bool
             Whether the samples were measured and processed as in training.
         classifier : str, optional
@@ -95,11 +96,10 @@ class SavedModel(Model):
             )
         except (NeedsReferenceError, NeedsFieldsError) as error:
             raise InputError(f"{error}{REMEDIES[type(error)]}") from None
-        scores = score(model, cohort, adaptation)
-        for warning in scores.warnings():
-            warnings.warn(warning, stacklevel=2)
-        table = prediction_rows(scores, model.main, model.features.class_names).drop(columns="sample")
-        return table.set_axis(as_frame(x).index.rename("sample"))
+        table, concerns = new_sample_rows(model, cohort, score(model, cohort, adaptation))
+        for concern in concerns:
+            warnings.warn(concern, stacklevel=2)
+        return table.drop(columns="sample").set_axis(as_frame(x).index.rename("sample"))
 
     def save(self, path: str | Path) -> None:
         """Write a model file, for `load_model` and ``eigenvote predict``."""

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.interface import Prediction
+from eigenvote.cohorts.clinical_fields import missing_fields
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.labels import respelt
 from eigenvote.errors import listing
@@ -40,6 +41,7 @@ class Scores:
     """By sample: withheld (a Cause, or ""), coverage, unusual, one_class_batch, training_copy, drivers.
 
     Where the model withholds, also the likeliest `tissue` and the z-score `pattern`, which junk lacks.
+    Where it reads clinical fields, `missing_fields` has a tuple of those that count as missing.
     """
     blind: pd.DataFrame
     """Samples x classifiers: true where the sample has none of the genes that the classifier reads."""
@@ -114,7 +116,7 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
     """Every classifier's call on each sample, whatever the cohort's other samples hold."""
     projection, class_names, network = model.features.projection, model.features.class_names, model.network
     values = gene_values(model, cohort, adaptation.platform)
-    profiles = projection.profiles(values, adaptation)
+    profiles = replace(projection.profiles(values, adaptation), fields=cohort.samples)
     measured = profiles.genes.notna()
     details = judge_samples(model, cohort, values, adaptation).assign(
         coverage=measured.mean(axis=1),
@@ -122,6 +124,8 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
         one_class_batch=bool(adaptation.batch and adaptation.batch.may_be_one_class),
         training_copy=False,
     )
+    if model.clinical_fields:
+        details["missing_fields"] = missing_fields(model.clinical_fields, cohort.samples)
     withheld = (details["withheld"] != "").to_numpy()
     predictions = {name: each.predict(profiles) for name, each in model.classifiers.items()}
     if model.operating_point:

@@ -29,6 +29,7 @@ CROSS_VALIDATION = "cross_validation"
 LEFT_OUT = "left_out_"
 NETWORK = "bayesian_network"
 BASELINE = "gene_score"
+CLINICAL_ONLY, WITH_CLINICAL = CLINICAL = "clinical_only", "with_clinical"
 TYPE_WORDS = {
     "array": "a list such as [a, b]",
     "boolean": "true or false",
@@ -92,7 +93,10 @@ def complete(config: dict[str, Any]) -> dict[str, Any]:
         }
     named = study.get("classifiers", [])
     possible = _possible_classifiers(study)
-    study["classifiers"] = asked = [name for name in dict.fromkeys(named or possible) if name in possible]
+    asked = [name for name in dict.fromkeys(named or possible) if name in possible]
+    study["clinical"] = list(dict.fromkeys(study["clinical"]))
+    clinical = [*CLINICAL] * bool(study["clinical"])
+    study["classifiers"] = asked + clinical
     # Every report shows the baseline, so it is fitted even where the study does not list it.
     fitted = [name for name in dict.fromkeys([*asked, BASELINE]) if name in possible]
     tests = {
@@ -112,7 +116,9 @@ def complete(config: dict[str, Any]) -> dict[str, Any]:
             "has_network": NETWORK in asked,
             "comparators": [name for name in fitted if name != NETWORK],
             "saved_classifiers": [
-                name for name in fitted if name in named or not load_registry()[name].get("holds_samples")
+                name
+                for name in fitted + clinical
+                if name in named or not load_registry()[name].get("holds_samples")
             ],
             "written_out": study,
         }
@@ -132,7 +138,8 @@ def _holds_eigengenes(study: dict[str, Any]) -> bool:
 def _possible_classifiers(study: dict[str, Any]) -> list[str]:
     has_genes = not _holds_eigengenes(study)
     names = load_outcomes()[study["outcome"]].get("classifiers", load_registry())
-    return [name for name in names if has_genes or load_registry()[name]["reads"] == "eigengenes"]
+    readable = ("eigengenes", "genes") if has_genes else ("eigengenes",)
+    return [name for name in names if load_registry()[name]["reads"] in readable]
 
 
 def source_of(cohort: Mapping[str, Any]) -> str:
@@ -244,7 +251,7 @@ def _outcome_conflicts(config: dict[str, Any], study: dict[str, Any]) -> Iterato
     if "classifiers" not in outcomes[name]:
         return
     known = outcomes[name]["classifiers"]
-    if others := [each for each in study.get("classifiers", ()) if each not in known]:
+    if others := [each for each in study.get("classifiers", ()) if each not in (*known, *CLINICAL)]:
         offered = " and ".join(known) or "none"
         yield f"classifiers: `outcome: {name}` has {offered}. Remove {', '.join(others)}."
     if known and study["protocol"] == "paper":
@@ -279,6 +286,14 @@ def _conflicts(study: dict[str, Any]) -> Iterator[str]:
             yield "calls: this needs `protocol: robust` and `outcome: classes`. Remove it."
         if NETWORK not in study.get("classifiers", [NETWORK]):
             yield "calls: this sets the network's calls. Add bayesian_network to `classifiers`."
+    if study["clinical"] and study["protocol"] == "paper":
+        yield "clinical: this needs `protocol: robust`. Remove one of the two."
+    if study["clinical"] and NETWORK not in study.get("classifiers", [NETWORK]):
+        yield "clinical: the fields are weighed against the network. Add bayesian_network to `classifiers`."
+    if not study["clinical"] and (
+        named := [each for each in study.get("classifiers", ()) if each in CLINICAL]
+    ):
+        yield f"classifiers: {named[0]} needs fields. Name them, as in `clinical: [age, grade]`."
     if "panel" in study and NETWORK not in study.get("classifiers", [NETWORK]):
         yield "panel: a panel is cut from the network. Add bayesian_network to `classifiers`."
     if _holds_eigengenes(study):

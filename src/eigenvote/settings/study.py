@@ -114,6 +114,7 @@ class Study:
     modules: ModuleSettings
     networks: NetworkSettings
     calls: CallSettings | None
+    clinical: list[str]
     validation: Validation
     classifiers: list[str]
     tnc: TncSettings

@@ -23,7 +23,7 @@ from eigenvote.model.outcomes.registry import OUTCOMES
 from eigenvote.model.training_set import TrainingSet
 from eigenvote.modules.memory import network_gigabytes
 from eigenvote.settings.study import Section, Study
-from eigenvote.study import overlaps, setting_checks, several_cohorts
+from eigenvote.study import clinical_checks, overlaps, setting_checks, several_cohorts
 from eigenvote.study.findings import Findings
 
 MATRIX_COPIES = 4
@@ -45,6 +45,9 @@ def check_cohorts(
     problems += setting_checks.trait_problems(list(cohorts.values()), study)
 
     warnings = list(several_cohorts.warnings(training))
+    if can_fit and study.clinical:
+        problems += clinical_checks.problems(training.cohorts, study)
+        warnings += () if problems else clinical_checks.warnings(training.cohorts, cohorts, study)
     originals, shares = several_cohorts.originals(training), {}
     for name, cohort in cohorts.items():
         genes = dictionary.translate(cohort.genes) if name in tests else cohort.genes

@@ -57,6 +57,8 @@ class Biology:
                 "months": np.minimum(death, last_seen).round(1),
                 "status": np.where(death < last_seen, "Dead", "Alive"),
                 "lesion_mm": (30 + driven(LESION_GROWTH) + generator.normal(0, 3, count)).round(1),
+                # A pathologist sees part of what the first module does.
+                "grade": 1 + np.digitize(driven({1: 1}) + generator.normal(0, 0.7, count), [0, 1.3]),
             }
         )
 
@@ -165,7 +167,8 @@ def _write_rnaseq(folder: Path, biology: Biology, generator: np.random.Generator
     samples = pd.Index([f"SIMSEQ{number:03}" for number in range(1, len(labels) + 1)], name="sample")
     table = pd.DataFrame(counts, biology.genes.rename("gene"), samples)[generator.random(GENES) < 0.8]
     table.sort_index().to_csv(folder / "simulated_counts.tsv", sep="\t")
-    sheet = pd.DataFrame({"diagnosis": labels}).join(biology.outcomes(truth))
+    ages = np.random.default_rng(len(labels)).integers(35, 85, len(labels))
+    sheet = pd.DataFrame({"diagnosis": labels, "age": ages}).join(biology.outcomes(truth))
     sheet.set_axis(samples).to_csv(folder / "simulated_samples.tsv", sep="\t")
 
 

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.calibration import Calibration, class_prior, fit_calibration
+from eigenvote.classifiers.clinical import ClassEffect, fit_class_effect
 from eigenvote.classifiers.interface import Classifier, Examples
 from eigenvote.classifiers.registry import fit_comparator
 from eigenvote.cohorts.cohort import Cohort
@@ -111,6 +112,10 @@ class Classes(Target):
         assert examples.held_out is not None
         prior = class_prior(study.networks.prior, self.names, examples.classes)
         return fit_calibration(examples.held_out, examples.classes, *prior)
+
+    def regress(self, columns: np.ndarray, examples: Examples, network: Any) -> ClassEffect:
+        calibration = network.calibration
+        return fit_class_effect(columns, examples.classes, calibration.prior, calibration.prior_name)
 
     def fit_comparator(self, name: str, examples: Examples, study: Study) -> Classifier:
         return fit_comparator(name, examples, study)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.interface import Classifier, Examples, Network
@@ -73,6 +74,10 @@ class Target(Outcome):
     @abstractmethod
     def calibrate(self, examples: Examples, study: Study) -> Any:
         """The Effect node of a module network, from its held-out scores: `predict` and `has_signal`."""
+
+    @abstractmethod
+    def regress(self, columns: np.ndarray, examples: Examples, network: Any) -> Any:
+        """A regression on samples x columns, whose `predict` answers as the module network does."""
 
     @abstractmethod
     def fit_comparator(self, name: str, examples: Examples, study: Study) -> Classifier: ...

@@ -72,6 +72,9 @@ class Measured(Target):
         score = np.diff(examples.held_out.scores[scored])
         return ScoreEffect(self.fit_effect(score, examples.observed[scored], rising=True))
 
+    def regress(self, columns: np.ndarray, examples: Examples, network: Network) -> Effect:
+        return self.fit_effect(columns, examples.observed)
+
     def fit_comparator(self, name: str, examples: Examples, study: Study) -> Classifier:
         """The baseline, which is the only one."""
         return fit_signed_sum(examples, self.target, partial(self.fit_effect, rising=True))
