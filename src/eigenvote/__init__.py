@@ -6,6 +6,7 @@ lazy from eigenvote.errors import InputError
 lazy from eigenvote.io.expression import read_expression
 lazy from eigenvote.model.estimators import EigengeneClassifier, TranscriptionalNetworkClassifier
 lazy from eigenvote.model.saved_model import load_model
+lazy from eigenvote.model.transformer import EigengeneTransformer
 lazy from eigenvote.modules.detection import find_modules
 lazy from eigenvote.networks.bootstrap import bootstrap_networks
 lazy from eigenvote.selection.select import select_on_network
@@ -15,6 +16,7 @@ lazy from eigenvote.study.simulated import simulated_cohort
 __version__ = "0.2.0"
 __all__ = [
     "EigengeneClassifier",
+    "EigengeneTransformer",
     "InputError",
     "TranscriptionalNetworkClassifier",
     "bootstrap_networks",

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from eigenvote import __version__
+from eigenvote.cli.compare import compare
 from eigenvote.cli.predict import predict
 from eigenvote.cli.select import select
 from eigenvote.cli.study import check, init, run
@@ -21,6 +22,7 @@ app.command()(init)
 app.command()(check)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
 app.command()(predict)
+app.command()(compare)
 app.command()(select)
 
 

@@ -3,7 +3,7 @@
 import json
 import warnings
 from copy import copy
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -24,23 +24,27 @@ from eigenvote.io.tables import numbered
 from eigenvote.model.adaptation import Adapt, NeedsReferenceError, adapt
 from eigenvote.model.fitting import FeatureFit, fit
 from eigenvote.model.outcomes.classes import Classes
+from eigenvote.model.outcomes.interface import Outcome
+from eigenvote.model.outcomes.modules_only import ModulesOnly
+from eigenvote.model.outcomes.registry import study_outcome
 from eigenvote.model.projection import Adaptation
 from eigenvote.model.saved_model import SavedModel
 from eigenvote.model.scoring import ONE_CLASS, Scores, score
 from eigenvote.model.training_set import gather_training
 from eigenvote.settings.schema import TRAIN
-from eigenvote.settings.study import DEFAULTS, Study
+from eigenvote.settings.study import DEFAULTS, ModuleSettings, Study
 
 # Shares of the values: the most that unlogged intensities have below 0, and the fewest that ratios have.
 MOST_NEGATIVE = 0.4
 FEWEST_NEGATIVE = 0.25
+FEWEST_IN_A_COHORT = 4
 
 
 class StudyEstimator(BaseEstimator):
     """Runs a study on a matrix of samples x genes, with NaN for missing values."""
 
     scale: str
-    absolute: bool | None
+    absolute: bool | None = None
     threads: int | None = None
 
     def adapt(self, reference: ArrayLike) -> Self:
@@ -82,36 +86,68 @@ class StudyEstimator(BaseEstimator):
         tags.input_tags.allow_nan = True
         return tags
 
-    def _fit(self, X: ArrayLike, y: ArrayLike, settings: dict[str, Any]) -> FeatureFit:
-        # A grid search hands over NumPy's numbers, which the schema does not take for numbers.
-        study = Study.in_memory(**json.loads(json.dumps(settings, default=np.generic.item)))
-        study = replace(study, comparators=[name for name in study.comparators if name in study.classifiers])
+    def _module_settings(self) -> dict[str, Any]:
+        """A study's `genes` and `modules`, from the parameters of these names."""
+        given = self.get_params()
+        given["samples"] = given.get("module_samples")
+        return {
+            "genes": {"keep": given["keep"], "max": given["max_genes"]},
+            "modules": {field.name: given[field.name] for field in fields(ModuleSettings)},
+        }
+
+    def _fit(
+        self, X: ArrayLike, y: ArrayLike, cohorts: ArrayLike | None, settings: dict[str, Any]
+    ) -> FeatureFit:
         _check_labels(X := as_frame(X), y)
         matrix, labels = self._validated(X, y=y, ensure_min_samples=4)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("y holds one class only, and a classifier needs at least two.")
+        outcome = Classes(tuple(map(str, self.classes_)))
+        return self._fit_outcome(self._frame(X, matrix), outcome, codes, cohorts, settings)
 
-        names = tuple(map(str, self.classes_))
-        cohort = frame_cohort(
-            self._frame(X, matrix),
-            name=TRAIN,
-            scale=self._scale_of(matrix),
-            absolute=self.absolute,
-            training=True,
-        )
-        cohort = replace(cohort, labels=pd.Series(np.array(names)[codes], cohort.values.index))
-        model, fitted = fit(
-            gather_training([cohort], study).cohorts, study, outcome=Classes(names), threads=self.threads
-        )
+    def _fit_unlabelled(self, X: ArrayLike, settings: dict[str, Any]) -> FeatureFit:
+        frame = self._frame(X := as_frame(X), self._validated(X, ensure_min_samples=4))
+        return self._fit_outcome(frame, ModulesOnly(), np.zeros(len(frame), int), None, settings)
+
+    def _fit_outcome(
+        self,
+        frame: pd.DataFrame,
+        outcome: Outcome,
+        codes: np.ndarray,
+        cohorts: ArrayLike | None,
+        settings: dict[str, Any],
+    ) -> FeatureFit:
+        members = _cohort_members(cohorts, len(frame))
+        train = [{"name": f"cohort{number}", "expression": "in memory"} for number in range(len(members))]
+        # A grid search hands over NumPy's numbers, which the schema does not take for numbers.
+        study = Study.in_memory(train=train, **json.loads(json.dumps(settings, default=np.generic.item)))
+        study = replace(study, comparators=[name for name in study.comparators if name in study.classifiers])
+        labels = np.array(outcome.class_names)[codes]
+        parts = [
+            self._training_cohort(name, frame[rows], labels[rows], alone=len(members) == 1)
+            for name, rows in members.items()
+        ]
+        if len(parts) > 1:
+            study_outcome(parts, study)  # refuses classes that only differ as cohorts do
+        training = gather_training(parts, replace(study, gene_ids="none"))
+        model, fitted = fit(training.cohorts, study, outcome=outcome, threads=self.threads)
         self.model_ = SavedModel(**vars(model))
-        self.scale_ = cohort.scale
+        self.scale_ = parts[0].scale
         self.adaptation_: Adaptation | None = None
         self._scores_alone = (
             model.features.projection.obstacle(fitted.examples.profiles.genes, absolute=True) is None
         )
         return fitted
+
+    def _training_cohort(self, name: str, frame: pd.DataFrame, labels: np.ndarray, *, alone: bool) -> Cohort:
+        frame = frame if alone else frame.dropna(axis=1, how="all")
+        scale = self._scale_of(frame.to_numpy())
+        cohort = frame_cohort(frame, name=name, scale=scale, absolute=self.absolute, training=True)
+        # Every X has the same columns, so they cannot show which of several cohorts it was measured like.
+        digest = cohort.feature_digest * alone
+        return replace(cohort, labels=pd.Series(labels, cohort.values.index), feature_digest=digest)
 
     def _score(self, X: ArrayLike) -> Scores:
         check_is_fitted(self)
@@ -162,6 +198,19 @@ class StudyEstimator(BaseEstimator):
         """A pipeline may have cut the matrix down, or turned it into scores about 0."""
         unrecognisable = matrix.shape[1] < FEWEST_TO_RANK or np.mean(matrix < 0) > MOST_NEGATIVE
         return "log" if self.scale == "auto" and unrecognisable else self.scale
+
+
+def _cohort_members(cohorts: ArrayLike | None, samples: int) -> dict[str, np.ndarray]:
+    if cohorts is None:
+        return {TRAIN: np.ones(samples, bool)}
+    if np.shape(cohorts) != (samples,) or (names := pd.Series(np.asarray(cohorts, object))).hasnans:
+        raise InputError(f"`cohorts` must name the cohort of each of the {samples} samples.")
+    if (sizes := names.value_counts()).min() < FEWEST_IN_A_COHORT:
+        raise InputError(
+            f"A cohort needs {FEWEST_IN_A_COHORT} samples to have a scale. Too small: "
+            f"{listing(sizes.index[sizes < FEWEST_IN_A_COHORT])}."
+        )
+    return {str(name): (names == name).to_numpy() for name in names.unique()}
 
 
 def _check_labels(X: ArrayLike, y: ArrayLike) -> None:

@@ -1,6 +1,5 @@
 """The workflow's classifiers as scikit-learn estimators."""
 
-from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from sklearn.base import ClassifierMixin
 from eigenvote.classifiers.interface import NO_CALL
 from eigenvote.model.estimator_base import StudyEstimator
 from eigenvote.settings.schema import NETWORK
-from eigenvote.settings.study import DEFAULTS, ModuleSettings, Word
+from eigenvote.settings.study import DEFAULTS, Word
 
 
 class _Classifier(ClassifierMixin, StudyEstimator):
@@ -52,12 +51,6 @@ class _Classifier(ClassifierMixin, StudyEstimator):
         return np.where(withheld, 1 / len(self.classes_), prediction.probabilities)
 
 
-def module_settings(estimator: StudyEstimator) -> dict[str, Any]:
-    """A study's `modules`, from an estimator's parameters."""
-    given = estimator.get_params()
-    return {field.name: given.get(field.name, given["module_samples"]) for field in fields(ModuleSettings)}
-
-
 class EigengeneClassifier(_Classifier):
     """The workflow's ``bayesian_network``: genes, co-expression modules, and a Bayesian network over them.
 
@@ -67,6 +60,8 @@ class EigengeneClassifier(_Classifier):
         ``paper`` follows Agrahari et al. (2018).
     keep : float
         The share of the genes to keep, by their moderated test.
+    max_genes : int
+        The most genes to keep. Memory grows with its square.
     power : float or "auto"
         WGCNA's soft power.
     min_size : int
@@ -120,7 +115,8 @@ class EigengeneClassifier(_Classifier):
         *,
         protocol: str = DEFAULTS.protocol,
         keep: float = DEFAULTS.genes.keep,
-        power: float | str = DEFAULTS.modules.power,
+        max_genes: int = DEFAULTS.genes.max,
+        power: float | str | None = DEFAULTS.modules.power,
         min_size: int = DEFAULTS.modules.min_size,
         network: str = DEFAULTS.modules.network,
         correlation: str = DEFAULTS.modules.correlation,
@@ -137,6 +133,7 @@ class EigengeneClassifier(_Classifier):
     ) -> None:
         self.protocol = protocol
         self.keep = keep
+        self.max_genes = max_genes
         self.power = power
         self.min_size = min_size
         self.network = network
@@ -152,7 +149,7 @@ class EigengeneClassifier(_Classifier):
         self.seed = seed
         self.threads = threads
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, cohorts: ArrayLike | None = None) -> Self:
         """Learn the genes, modules and network.
 
         Parameters
@@ -161,6 +158,9 @@ class EigengeneClassifier(_Classifier):
             Values as stored, with NaN where missing.
         y : array-like of shape (samples,)
             Each sample's class.
+        cohorts : array-like of shape (samples,), optional
+            Each sample's cohort, where X joins several. Each keeps its own scale, and is NaN for the genes
+            that it lacks.
 
         Returns
         -------
@@ -169,12 +169,10 @@ class EigengeneClassifier(_Classifier):
         settings = {
             "protocol": self.protocol,
             "seed": self.seed,
-            "genes": {"keep": self.keep},
-            "modules": module_settings(self),
             "networks": {"count": self.count, "voters": self.voters, "prior": self.prior},
             "classifiers": [NETWORK],
         }
-        self.modules_ = self._fit(X, y, settings).modules
+        self.modules_ = self._fit(X, y, cohorts, settings | self._module_settings()).modules
         return self
 
     def eigengenes(self, X: ArrayLike) -> pd.DataFrame:
@@ -188,7 +186,7 @@ class EigengeneClassifier(_Classifier):
         Returns
         -------
         DataFrame of shape (samples, eigengenes)
-            With mean 0 and deviation 1 in training.
+            With a mean near 0 and a deviation near 1 in training.
         """
         return self._eigengenes(X)
 
@@ -247,7 +245,7 @@ class TranscriptionalNetworkClassifier(_Classifier):
         self.absolute = absolute
         self.seed = seed
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, cohorts: ArrayLike | None = None) -> Self:
         """Learn the signature and its network.
 
         Parameters
@@ -256,6 +254,9 @@ class TranscriptionalNetworkClassifier(_Classifier):
             Values as stored, with NaN where missing.
         y : array-like of shape (samples,)
             Each sample's class.
+        cohorts : array-like of shape (samples,), optional
+            Each sample's cohort, where X joins several. Each keeps its own scale, and is NaN for the genes
+            that it lacks.
 
         Returns
         -------
@@ -269,6 +270,6 @@ class TranscriptionalNetworkClassifier(_Classifier):
             "tnc": {"model": self.model, "max_genes": self.max_genes},
             "classifiers": ["tnc"],
         }
-        self._fit(X, y, settings)
+        self._fit(X, y, cohorts, settings)
         self.signature_ = self.model_.classifiers["tnc"].signature
         return self

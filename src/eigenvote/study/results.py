@@ -88,6 +88,8 @@ def _read_table(path: Path) -> pd.DataFrame:
     table = pd.read_csv(
         path, sep="\t", dtype=dict.fromkeys(NAMES, "str"), keep_default_na=False, na_values=[""]
     )
+    if "predicted_low" in table:  # numbers, and not classes
+        table = table.astype({"truth": float, "predicted": float})
     for column in table.select_dtypes("str"):
         table[column] = table[column].str.replace(guard, "", regex=True)
     return table.set_axis(table.columns.str.replace(guard, "", regex=True), axis=1)
