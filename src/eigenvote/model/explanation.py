@@ -12,8 +12,8 @@ from eigenvote.modules.eigengenes import Eigengenes
 
 SHOWN = 3
 SMALLEST = 0.05  # worth naming, in log odds or another outcome's unit
-AVERAGE = 0.5  # standard deviations of an eigengene
-THIN = 0.5  # of a module's genes
+SLIGHT, CLEAR = 0.1, 0.5  # standard deviations of an eigengene
+THIN = 0.3  # of a module's genes
 
 
 def name_drivers(
@@ -43,7 +43,7 @@ def name_drivers(
         for side, sign in sides(explanation, row, class_names, answers):
             if own := [
                 f"{titles[each]} is {level(values[row, each])}"
-                + f" by {shares[row, each]:.0%} of its genes" * bool(shares[row, each] < THIN)
+                + f" (only {shares[row, each]:.0%} of its genes measured)" * bool(shares[row, each] < THIN)
                 + f", {moves[each]:{style}}"
                 for each in largest
                 if moves[each] * sign > 0
@@ -66,7 +66,8 @@ def sides(
         return [(f"For {name}", 1), (f"Against {name}", -1)]
     favoured = call if explanation.favours is None else explanation.favours[row]
     rival = explanation.runners_up[row]
-    both = [(f"For {class_names[favoured]}", 1), (f"For {class_names[rival]}", -1)]
+    first, second = class_names[favoured], class_names[rival]
+    both = [(f"For {first}" + f" over {second}" * (len(class_names) > 2), 1), (f"For {second}", -1)]
     return both[::-1] if call == rival else both
 
 
@@ -78,7 +79,9 @@ def number_style(explanation: Explanation, decimals: int) -> str:
 def level(eigengene: float) -> str:
     if np.isnan(eigengene):
         return "not measured"
-    return "high" if eigengene > AVERAGE else "low" if eigengene < -AVERAGE else "near average"
+    if abs(eigengene) < SLIGHT:
+        return "average"
+    return "slightly " * bool(abs(eigengene) < CLEAR) + ("high" if eigengene > 0 else "low")
 
 
 def leading_genes(eigengenes: Eigengenes, count: int) -> dict[str, tuple[str, ...]]:

@@ -13,14 +13,18 @@ import pandas as pd
 from eigenvote.classifiers.interface import NO_CALL, Examples, Prediction
 from eigenvote.records import saved_as
 
-BANDS = (0.7, 0.9)  # of the called class's probability
+BANDS = (1.5, 3, 9)  # odds of the called class against the next
 REACH, BINS = 7.0, 28  # log odds, in steps of a half
 FEWEST_TO_AVERAGE = 3
 SPREADS = 3  # of estimates, on either side of their mean
 
 
-def band(probability: np.ndarray) -> np.ndarray:
-    return np.searchsorted(BANDS, probability, side="right")
+def band(chances: np.ndarray, calls: np.ndarray) -> np.ndarray:
+    """How clear each call is, from samples x classes. Among many classes, 45% can be a toss-up or a rout."""
+    called = np.eye(chances.shape[1], dtype=bool)[calls]
+    return np.searchsorted(
+        BANDS, chances[called] / (chances * ~called).max(axis=1).clip(1e-300), side="right"
+    )
 
 
 def position(probability: np.ndarray) -> np.ndarray:
@@ -35,7 +39,7 @@ class TrackRecord:
     """How one classifier called training samples that it had not learned from."""
 
     calls: np.ndarray
-    """Counts by true class, called class, and `band` of the called class's probability."""
+    """Counts by true class, called class, and `band`."""
     places: np.ndarray
     """Counts by true class, class, and bin of that class's probability's `position`."""
 
@@ -46,7 +50,7 @@ class TrackRecord:
         truth, called, chances = truth[rows], prediction.calls[rows], prediction.probabilities[rows]
         count = chances.shape[1]
         calls, places = np.zeros((count, count, len(BANDS) + 1), int), np.zeros((count, count, BINS), int)
-        np.add.at(calls, (truth, called, band(chances[np.arange(len(called)), called])), 1)
+        np.add.at(calls, (truth, called, band(chances, called)), 1)
         bins = (position(chances) * BINS).astype(int).clip(max=BINS - 1)
         np.add.at(places, (truth[:, None], np.arange(count), bins), 1)
         return cls(calls, places)

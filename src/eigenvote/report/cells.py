@@ -50,6 +50,7 @@ NUMBERS: dict[str, tuple[str, Callable[[float], str]]] = {
     "baseline": ("Baseline", _area),
     "brier": ("Brier score", _area),
     "called": ("Samples called", percent),
+    "score": ("Score", _two_places),
     "sensitivity": ("Sensitivity", percent),
     "share": ("Share", percent),
     "specificity": ("Specificity", percent),

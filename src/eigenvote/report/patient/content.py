@@ -76,7 +76,9 @@ class Pages:
             yield Check("Sound values", True, "No sign of constant, shuffled or very shallow values.")
         if own.get("tissue") or cause is Cause.OTHER_TISSUE:
             found = own["tissue"] or "a tissue that training lacks"
-            yield Check("Tissue", cause is not Cause.OTHER_TISSUE, f"Marker genes suggest {found}.")
+            yield Check(
+                "Tissue", False if cause is Cause.OTHER_TISSUE else None, f"Marker genes suggest {found}."
+            )
         yield Check(
             "Like the training samples",
             not own["unusual"],

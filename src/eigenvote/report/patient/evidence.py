@@ -10,7 +10,7 @@ from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores
 from eigenvote.report.figures.palette import colour, short
 
-MOST_MODULES = 6
+MOST_MODULES = 5
 GENES = 6
 REACH = 3  # standard deviations at the ends of a strip
 NO_SIGNAL = "No module is named: held-out training samples showed no signal, so any would be a chance find."
@@ -77,7 +77,11 @@ class EvidenceReader:
             for each in np.argsort(-np.abs(moves), kind="stable")
             if abs(moves[each]) >= SMALLEST * self.explanation.unit / 2
         ]
-        if not (shown := shown[:MOST_MODULES]):
+        # The strongest of each side is always shown.
+        firsts = {np.sign(moves[each]): each for each in shown[::-1]}.values()
+        if not (
+            shown := [each for place, each in enumerate(shown) if place < MOST_MODULES or each in firsts]
+        ):
             return "No module moves this sample's result."
         groups = [
             (title, [self._module(row, each) for each in shown if np.sign(moves[each]) == sign])
@@ -88,7 +92,7 @@ class EvidenceReader:
             rest = moves.sum() - moves[shown].sum()
             others = f", the other modules ({rest:{self.style}})" * (len(shown) < len(moves))
             total = (
-                f"These{others} and the baseline ({baselines[row]:{self.style}}) add up to the {self.total}, "
+                f"These contributions{others} and the baseline ({baselines[row]:{self.style}}) add up to the {self.total}, "
                 f"{baselines[row] + moves.sum():{self.style}}."
             )
         legend = [(short(name), colour(code)) for code, name in enumerate(self.class_names) if self.guide]

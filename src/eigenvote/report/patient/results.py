@@ -47,7 +47,7 @@ def _call(model: Model, row: dict[str, Any], cause: Cause | None) -> Result:
     if guide and isinstance(record := guide.records.get(model.main), TrackRecord):
         shown = 1 if len(names) == 2 else code
         drawn = standing.class_histograms(record, names, shown, chances[shown])
-        statements = standing.track_record(guide, record, names, code, chances[code])
+        statements = standing.track_record(guide, record, names, code, chances)
     statements = [cause.advice] if cause else statements
     if model.operating_point and model.main == NETWORK:
         statements.append(model.operating_point.describe(names))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,12 +25,19 @@ class Histograms:
 
 
 def track_record(
-    guide: Guide, record: TrackRecord, names: Sequence[str], call: int, probability: float
+    guide: Guide, record: TrackRecord, names: Sequence[str], call: int, chances: np.ndarray
 ) -> list[str]:
-    step, edges = int(band(np.array(probability))), [f"{edge:.0%}" for edge in BANDS]
-    span = [f"under {edges[0]}", f"from {edges[0]} to {edges[1]}", f"of {edges[1]} or more"][step]
+    step, two = int(band(chances[None], np.array([call]))[0]), len(names) == 2
+    edges = [f"{odds / (1 + odds):.0%}" if two else f"{odds:g}:1" for odds in BANDS]
+    spans = [
+        f"under {edges[0]}",
+        *(f"from {low} to {high}" for low, high in pairwise(edges)),
+        f"of {edges[-1]} or more",
+    ]
     made, right = record.calls[:, call, step].sum(), record.calls[call, call, step]
-    such = f"calls of {names[call]} with a probability {span}"
+    such = f"calls of {names[call]} with " + (
+        f"a probability {spans[step]}" if two else f"odds {spans[step]} against the next class"
+    )
     if not made:
         return [f"In {guide.validation} there were no {such}, so it is not known how often they are right."]
     _, low, high = wilson(right / made, made)

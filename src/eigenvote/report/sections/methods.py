@@ -37,7 +37,7 @@ def methods(run: Run) -> str:
 def references(text: str) -> list[str]:
     """In full, those that the text cites."""
     entries = re.findall(r"^- \*\*(.+?)\*\*: (.+)$", REFERENCES.read_text(), re.MULTILINE)
-    return [entry for key, entry in entries if key in text.replace("(", "")]
+    return [f"{key}: {entry}" for key, entry in entries if key in text.replace("(", "")]
 
 
 def comparator_sentences(run: Run) -> Iterator[str]:
