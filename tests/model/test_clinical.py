@@ -68,7 +68,7 @@ def test_both_count_for_a_time_and_a_number(simulate_cohort, outcome):
         observed = pd.DataFrame({"time": draws.exponential(1, 140) / np.exp(risk - 5), "event": 1.0})
     else:
         observed = pd.DataFrame({"value": risk + draws.normal(0, 0.7, 140)})
-    labels = pd.Series("event" if outcome == "survival" else "lower half", risk.index)
+    labels = pd.Series("event" if outcome == "survival" else "lower values", risk.index)
     cohort = replace(cohort, labels=labels, measures=observed)
     found = gain(cross_validate([cohort], settings(outcome=outcome)))
     assert found["adds"]
@@ -94,7 +94,7 @@ def trained(simulate_cohort, tmp_path_factory):
 def test_the_clinical_regression_is_scikit_learns(trained):
     cohort, model, _ = trained
     columns = design(model.clinical_fields, cohort.samples)
-    expected = LogisticRegression(C=2, tol=1e-10).fit(columns, cohort.labels).predict_proba(columns)
+    expected = LogisticRegression(alpha=0.5, tol=1e-10).fit(columns, cohort.labels).predict_proba(columns)
     found = score_own(model, [cohort]).predictions["clinical_only"].probabilities
     assert found == pytest.approx(expected, abs=1e-3)
 
