@@ -15,6 +15,8 @@ from eigenvote.report.sections.across_cohorts import disagreement
 from eigenvote.report.sections.first_screen import first_screen
 from eigenvote.report.statements import Answer, Gap, lead_stat
 
+from .in_memory import make_run
+
 VISIBLE = """[...document.querySelectorAll("#summary :is(tr, li, p, .driver)")]
   .filter((each) => each.checkVisibility() && each.getBoundingClientRect().bottom < innerHeight)
   .map((each) => each.innerText.replace(/\\s+/g, " "))"""
@@ -85,6 +87,16 @@ def test_left_out_cohorts_lead_and_the_odd_one_is_named(browser, pages):
     assert [row.split()[2] for row in seen[2:6]] == [f"cohort{number}" for number in range(4)]
     assert "Out of line with the rest: cohort3 (lower)" in seen[6]
     assert "cohort3 (ME" in browser.run("document.querySelector('#figure-module_effects').innerText")
+
+
+def test_the_clinical_answer_is_in_sight(browser, simulate_cohort, page_of):
+    cohort = simulate_cohort((25, 25))
+    cohort = replace(
+        cohort, samples=cohort.samples.assign(age=[str(40 + number % 17) for number in range(50)])
+    )
+    run = make_run(cohort, clinical=["age"], classifiers=["bayesian_network"], validation={"folds": 2})
+    browser.open(page_of(run))
+    assert "what the clinic knows? Cross-validation. Expression adds to age" in str(browser.run(VISIBLE))
 
 
 def test_a_cohort_disagrees_only_beyond_its_interval():

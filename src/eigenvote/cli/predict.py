@@ -111,7 +111,7 @@ def predict(
             "Model file": f"{model.name}, SHA-256 {checksum(model)[:16]}",
             "Expression": cohort.reading,
         } | ({"Reference batch": batch.reading} if batch and batch is not cohort else {})
-        write_pages(Pages(fitted, scores, sources), pages, others=[*inputs, output])
+        write_pages(Pages(fitted, scores, table, sources), pages, others=[*inputs, output])
     if output:
         write_table(table, output)
     else:

@@ -21,10 +21,13 @@ from eigenvote.platforms.causes import STILL_RANKED, Cause
 from eigenvote.settings.schema import NETWORK
 
 WITHHELD = "No call for {} of {} samples ({}): {}. {}"
-UNUSUAL = "Unlike anything in training, so not to be trusted: {}."
+UNUSUAL = (
+    "Unlike anything in training: {}. Validation says little of such samples, so their results may be wrong. "
+    "Check their origin and quality."
+)
 ONE_CLASS = (
-    "The reference batch may hold one class only, or lack one: it is too small, too lopsided or too alike to "
-    "show otherwise. If it does, the calls are wrong, as they split it into classes that it does not have. "
+    "The reference batch may hold one class only, or lack one. It is too small, too lopsided or too alike to "
+    "show otherwise. If so, the calls are wrong, as they split it into classes that it does not have. "
     "Trust them only if you know that the batch holds every class."
 )
 
@@ -83,7 +86,8 @@ class Scores:
             ),
             *[UNUSUAL.format(listing(unusual))] * bool(len(unusual)),
             *(
-                f"{name} finds none of its genes in {count} of the samples, and only guesses for those."
+                f"{name} finds none of its genes in {count} of the samples. It only guesses for those, so "
+                "use another classifier or check the gene ids."
                 for name, count in self.blind[called].sum().items()
                 if count
             ),

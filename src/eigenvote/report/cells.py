@@ -76,6 +76,9 @@ NUMBERS: dict[str, tuple[str, Callable[[float], str]]] = {
     "rmse_difference": ("RMSE difference", _plain),
     "rmse_pvalue": ("RMSE p", pvalue),
     "within_interval": ("Within the 95% interval", percent),
+    "fields_gain": ("Fields gain", "{:+.3f}".format),
+    "fields_pvalue": ("Its p", pvalue),
+    "gain": ("Gain", "{:+.3f}".format),
     "kme": ("kME", _two_places),
     "majority_rate": ("Commonest class", percent),
     "mcnemar_pvalue": ("McNemar p", pvalue),
@@ -180,8 +183,9 @@ def _decimals(table: pd.DataFrame, name: str) -> list[str]:
     cells = [f"<td>{write(value).replace('<', '&lt;')}" if value == value else "<td>" for value in values]
     if not (name in NUMBERS and f"{name}_low" in table):
         return cells
+    between = " to " if (table[f"{name}_low"] < 0).any() else "&ndash;"
     return [
-        f"{cell} <small>({write(low).rstrip('%')}&ndash;{write(high).rstrip('%')})</small>"
+        f"{cell} <small>({write(low).rstrip('%')}{between}{write(high).rstrip('%')})</small>"
         if low == low
         else cell
         for cell, low, high in zip(cells, table[f"{name}_low"], table[f"{name}_high"], strict=True)

@@ -13,6 +13,7 @@ from eigenvote.report.blocks import Block, Figure, Fold
 from eigenvote.report.drawing import drawings
 from eigenvote.report.run import Run
 from eigenvote.report.sections.across_cohorts import across_cohorts_section
+from eigenvote.report.sections.clinical import clinical_section
 from eigenvote.report.sections.data import data_section
 from eigenvote.report.sections.first_screen import first_screen
 from eigenvote.report.sections.module_pages import module_anchors, module_pages
@@ -25,6 +26,7 @@ def write_report(run: Run, page: str | Path, figures: str | Path, *, threads: in
     """Write the page, which needs no other file, and each figure's SVG and table into `figures`."""
     parts = {
         "Across cohorts": across_cohorts_section,
+        "Clinic": clinical_section,
         "Data": data_section,
         "Modules": modules_section,
         **run.outcome.sections,

@@ -75,7 +75,8 @@ def check_cohorts(
         outlying += [(name, sample, correlation) for sample, correlation in odd.items()]
         if len(odd):
             warnings.append(
-                f"Cohort {name} has outlying samples, which `exclude` can drop: {listing(odd.index)}."
+                f"Cohort {name} has outlying samples: {listing(odd.index)}. They correlate poorly with the rest, "
+                "as failed samples do. Check them, and drop any such with `exclude`."
             )
         warnings += [f"Cohort {name}: {warning}" for warning in cohort.warnings]
 
@@ -134,12 +135,18 @@ def _test_warnings(
     training: TrainingSet, test: Cohort, overlap: float, originals: pd.Series
 ) -> Iterator[str]:
     if overlap < LOW_OVERLAP:
-        yield f"Cohort {test.name} has only {overlap:.1%} of the training genes."
+        yield (
+            f"Cohort {test.name} has only {overlap:.1%} of the training genes. Its results may be rougher for "
+            "it. Unless it is a panel, check its gene ids and `annotation`."
+        )
     for train in training.cohorts:
         if len(
             both := train.values.index.intersection(test.values.index).difference(originals.index, sort=False)
         ):
-            yield f"{test.name} shares sample ids with {train.name}, but not their values: {listing(both)}."
+            yield (
+                f"{test.name} shares sample ids with {train.name}, but not their values: {listing(both)}. "
+                "If they are the same patients, its results are optimistic; drop them with `exclude`."
+            )
 
 
 def _defining_fields(cohort: Cohort, settings: Section) -> list[str]:

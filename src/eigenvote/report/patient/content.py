@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import pandas as pd
+
 from eigenvote.errors import listing
-from eigenvote.model.calls import prediction_rows
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Basis
 from eigenvote.model.scoring import Scores
@@ -49,6 +50,8 @@ class Pages:
 
     model: Model
     scores: Scores
+    table: pd.DataFrame
+    """The command's own, with a row for each sample."""
     sources: dict[str, str]
     """Lines on the files that were read, by their title."""
 
@@ -96,8 +99,7 @@ class Pages:
 
     @cached_property
     def _rows(self) -> list[dict[str, Any]]:
-        table = prediction_rows(self.scores, self.model.main, self.model.features.class_names)
-        return table.to_dict("records")
+        return self.table.to_dict("records")
 
     @cached_property
     def _details(self) -> list[dict[str, Any]]:

@@ -92,8 +92,8 @@ class EvidenceReader:
             rest = moves.sum() - moves[shown].sum()
             others = f", the other modules ({rest:{self.style}})" * (len(shown) < len(moves))
             total = (
-                f"These contributions{others} and the baseline ({baselines[row]:{self.style}}) add up to the {self.total}, "
-                f"{baselines[row] + moves.sum():{self.style}}."
+                f"These contributions{others} and the baseline ({baselines[row]:{self.style}}) add up "
+                f"to the {self.total}, {baselines[row] + moves.sum():{self.style}}."
             )
         legend = [(short(name), colour(code)) for code, name in enumerate(self.class_names) if self.guide]
         return Evidence(groups, legend, total)

@@ -1,16 +1,17 @@
 """The top of a sample's page: its result, and how far such results held in validation."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from eigenvote.errors import listing
 from eigenvote.model.guide import EstimateRecord, TrackRecord
 from eigenvote.model.model import Model
 from eigenvote.platforms.causes import Cause
 from eigenvote.report.patient import standing
 from eigenvote.report.statements import prior_sentence
-from eigenvote.settings.schema import NETWORK
+from eigenvote.settings.schema import NETWORK, WITH_CLINICAL
 
 NO_RECORD = (
     "This model file does not record how often it was right. A study with outer folds writes one that does."
@@ -35,7 +36,25 @@ def result(model: Model, row: dict[str, Any], cause: Cause | None) -> Result:
             else {}
         )
         return Result(f"No call: {cause}", [Cause(cause).advice], score)
-    return _estimate(model, row) if model.features.outcome.groups else _call(model, row, cause)
+    found = _estimate(model, row) if model.features.outcome.groups else _call(model, row, cause)
+    return replace(found, statements=[*found.statements, *_with_fields(model, row)])
+
+
+def _with_fields(model: Model, row: dict[str, Any]) -> list[str]:
+    own = {name.removesuffix(f"_{WITH_CLINICAL}"): row[name] for name in row if name.endswith(WITH_CLINICAL)}
+    if not own:
+        return []
+    names = model.features.class_names
+    if "risk" in own:
+        answer = f"{own['risk_group']} risk, at {np.exp(own['risk']):.2f} times the average hazard"
+    elif "probability" in own:
+        subject = names[1] if len(names) == 2 else own["predicted"]
+        answer = f"{own['predicted']} (probability of {subject}: {_chance(own['probability'])})"
+    else:
+        answer = f"{own['predicted']:.4g}"
+    fields = listing(each.name for each in model.clinical_fields)
+    missing = f" Missing for this sample: {row['missing_fields']}." * bool(row["missing_fields"])
+    return [f"All this is by expression alone. With {fields} too, the result is {answer}.{missing}"]
 
 
 def _call(model: Model, row: dict[str, Any], cause: Cause | None) -> Result:

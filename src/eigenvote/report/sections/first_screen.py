@@ -10,6 +10,7 @@ from eigenvote.errors import listing
 from eigenvote.report.cells import cohort_title, counted, pvalue
 from eigenvote.report.run import Run
 from eigenvote.report.sections.across_cohorts import pooled_answer
+from eigenvote.report.sections.clinical import clinical_answer
 from eigenvote.report.sections.concerns import SHOWN_DRIVERS, concerns
 from eigenvote.report.statements import Answer, Concern, Summary, Verdict
 from eigenvote.settings.schema import TRAIN
@@ -37,7 +38,7 @@ def first_screen(run: Run) -> FirstScreen:
     summary = replace(
         run.summary,
         verdicts=[_qualified(verdict, found) for verdict in run.summary.verdicts],
-        answers={**pooled_answer(run), **run.summary.answers},
+        answers={**pooled_answer(run), **clinical_answer(run), **run.summary.answers},
     )
     title = "Which modules drive it?" if summary.question else "The largest modules"
     return FirstScreen(summary, title, *_drivers(run), found)

@@ -131,6 +131,11 @@ def _validation(run: Run) -> Iterator[str]:
             "without it. Their results were pooled with random effects, and their heterogeneity is given as "
             "I² (Higgins and Thompson 2002)."
         )
+    if "clinical_gain" in run.tables:
+        yield (
+            f"The clinical fields were {listing(run.study.clinical, limit=99)}. What expression adds to them was "
+            "tested by pairing a regression on the fields with one that also had the network's held-out score."
+        )
     for name in run.tests:
         yield f"The test cohort {name} ({class_sizes(run, name)}) was standardised {adaptation(run, name)}."
 
