@@ -1,4 +1,4 @@
-"""Consensus modules of real cohorts beside R's WGCNA, and the approximate overlap beside the exact one."""
+"""Consensus modules of real cohorts beside R's WGCNA, and thinned networks beside exact ones."""
 
 from functools import partial
 from pathlib import Path
@@ -12,11 +12,11 @@ from eigenvote import find_modules
 
 THREADS, POWER = 2, 6
 PAIRS = {"glioma_grade": ("freije", "phillips"), "breast_survival": ("scanb", "gse3143")}
-CONSENSUS_GENES, APPROXIMATE_GENES = 5000, 9000
+CONSENSUS_GENES, THINNED_GENES = 5000, 9000
 
 
 def measure() -> list[Row]:
-    return [*beside_wgcna(), *approximate()]
+    return [*beside_wgcna(), *thinned()]
 
 
 def read(folder: Path) -> pd.DataFrame:
@@ -42,15 +42,17 @@ def beside_wgcna() -> list[Row]:
     return rows
 
 
-def approximate() -> list[Row]:
+def thinned() -> list[Row]:
     rows = []
     for name in ("chiaretti_all", "scanb", "transfers/glioma_grade/freije"):
         x = read(DATA / name)
-        x = x[x.var().nlargest(APPROXIMATE_GENES).index]
+        x = x[x.var().nlargest(THINNED_GENES).index]
         (seconds, labels), (exact_seconds, exact) = (timed_labels(x, exact) for exact in (False, True))
+        fewer = timed_labels(x.sample(frac=0.8, random_state=1), True)[1]
         note = (
             f"adjusted Rand index {adjusted_rand_score(labels, exact):.3f}; "
-            f"{labels.max()} modules against {exact.max()}"
+            f"{labels.max()} modules against {exact.max()}; "
+            f"exact modules of 80% of the samples reach {adjusted_rand_score(fewer, exact):.3f}"
         )
         work = f"Modules with `exact=False`, {Path(name).name}, {x.shape[1]:,} genes x {len(x)} samples"
         rows.append(Row(work, seconds, "`exact=True`", exact_seconds, note=note))

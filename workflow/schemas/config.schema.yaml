@@ -81,6 +81,7 @@ properties:
       correlation: {enum: [pearson, bicor], default: pearson}
       merge_height: {type: number, minimum: 0, maximum: 1, default: 0.15}
       deep_split: {type: integer, minimum: 0, maximum: 4, default: 2}
+      exact: {type: boolean, default: false}
 
   networks:
     type: object

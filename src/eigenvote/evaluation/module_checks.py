@@ -18,6 +18,7 @@ from eigenvote.modules.enrichment import module_enrichment, read_gene_sets
 from eigenvote.modules.preservation import module_preservation
 from eigenvote.modules.result import Modules
 from eigenvote.settings.study import Study
+lazy from eigenvote.modules.stability import module_stability
 
 PRESERVATION = ["module", "cohort", "size", "z_summary", "median_rank", "z_density", "z_connectivity"]
 
@@ -75,12 +76,10 @@ def preservation_table(
 def stability_table(
     training: Training, modules: Modules | None, study: Study, *, threads: int | None
 ) -> pd.DataFrame:
-    from eigenvote.modules.stability import module_stability  # loads Numba
-
     if modules is None or not modules.labels.any():
         return pd.DataFrame(columns=["module"])
     values = module_samples(training.keeping(modules.labels.index), study)
-    table = module_stability(values, modules, threads=threads, **detection_options(study))
+    table = module_stability(values, modules, threads=threads, **detection_options(training, study))
     return table[["module", *table.columns.drop("module")]]
 
 

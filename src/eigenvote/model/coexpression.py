@@ -13,6 +13,8 @@ from eigenvote.model.protocols import PROTOCOLS
 from eigenvote.modules.result import Modules
 from eigenvote.modules.screening import FEWEST_FOR_MODULES
 from eigenvote.settings.study import Study
+lazy from eigenvote.modules.detection import find_modules
+lazy from eigenvote.modules.power import usual_power
 
 ALL_SAMPLES = "all"
 FEWEST_IN_CONSENSUS = 15  # samples; WGCNA's authors advise against a network on fewer
@@ -50,21 +52,19 @@ def _cohort_samples(training: Training, study: Study) -> list[pd.DataFrame]:
     return usable or [max(parts, key=lambda part: part.size)]
 
 
-def detection_options(study: Study) -> dict[str, Any]:
+def detection_options(training: Training, study: Study) -> dict[str, Any]:
     """The keywords of `find_modules` but for the power."""
-    return {key: value for key, value in asdict(study.modules).items() if key not in ("samples", "power")}
+    options = {key: value for key, value in asdict(study.modules).items() if key not in ("samples", "power")}
+    return options | {"exact": study.modules.exact or training.outcome.protocol(study).exact_modules}
 
 
 def fit_modules(training: Training, study: Study, *, threads: int | None) -> Modules | None:
     """Modules of the kept genes; None for ready-made eigengenes, or too few genes for one."""
     if training.holds_eigengenes or len(training.kept) < fewest_genes(study):
         return None
-    from eigenvote.modules.detection import find_modules
-    from eigenvote.modules.power import usual_power
-
     values, power = _cohort_samples(training, study), study.modules.power
     # A study's genes.max is the limit here, and has been applied.
-    options: dict[str, Any] = detection_options(study) | {"max_genes": sys.maxsize, "threads": threads}
+    options = detection_options(training, study) | {"max_genes": sys.maxsize, "threads": threads}
     if power != "auto":
         return find_modules(values, power, **options)
     modules = find_modules(values, **options)

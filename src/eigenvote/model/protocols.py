@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 class Protocol:
     modules_in_positive_class: bool
     """Whether, of two classes, modules are found in the positive one by default."""
+    exact_modules: bool
+    """Whether every kept gene is clustered, whatever the study asks."""
     needs_a_module: bool
     """Whether a training cohort in which WGCNA finds none is refused."""
     withholds: bool
@@ -38,6 +40,7 @@ class Protocol:
 PROTOCOLS = {
     "robust": Protocol(
         modules_in_positive_class=False,
+        exact_modules=False,
         needs_a_module=False,
         withholds=True,
         inner_folds=inner_folds,
@@ -46,6 +49,7 @@ PROTOCOLS = {
     ),
     "paper": Protocol(
         modules_in_positive_class=True,
+        exact_modules=True,
         needs_a_module=True,
         withholds=False,
         inner_folds=lambda training, study: (),

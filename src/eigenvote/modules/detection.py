@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from statistics import median_low
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from eigenvote.modules.screening import (
     check_network,
     screen,
 )
+from eigenvote.modules.thinning import MIN_THINNED_SIZE, evenly_spaced, recruit, thinned
 from eigenvote.modules.tree_cut import CORE_SCATTER, cut_tree
 
 
@@ -68,7 +70,8 @@ def find_modules(
     max_genes : int
         More are refused, because memory grows with their square.
     exact : bool
-        False approximates the overlap of a large network, which is several times faster.
+        False clusters at most 2,500 evenly spaced genes, and the others join modules by kME. That is far
+        faster, and gives about the large modules, but misses small ones.
 
     Returns
     -------
@@ -104,8 +107,14 @@ def find_modules(
     check_number("deep_split", deep_split, 0, len(CORE_SCATTER) - 1, whole=True)
     check_number("max_genes", max_genes, FEWEST_FOR_MODULES, whole=True)
     screening = screen(x if isinstance(x, list | tuple) else [x])
-    cohorts, notes = screening.cohorts, screening.notes
-    _check_size(len(screening.clustered), len(cohorts), max_genes)
+    cohorts, notes, genes = screening.cohorts, screening.notes, len(screening.clustered)
+    chosen = np.arange(genes) if exact else evenly_spaced(genes)
+    _check_size(len(chosen), len(cohorts), max_genes)
+    share, least = len(chosen) / genes, min_size
+    if share < 1:
+        cohorts = thinned(cohorts, chosen)
+        least = max(round(share * min_size), min(min_size, MIN_THINNED_SIZE))
+        notes.append(f"{len(chosen):,} of the {genes:,} genes were clustered, and the others placed by kME.")
 
     def similarity(cohort: ScreenedCohort) -> np.ndarray:
         profiles = prepare(cohort.values, correlation, dtype=np.float32)
@@ -113,7 +122,7 @@ def find_modules(
 
     def to_overlap(square: np.ndarray) -> np.ndarray:
         raise_to_adjacency(square, used_power, threads=threads)
-        turn_into_overlap(square, exact=exact, threads=threads)
+        turn_into_overlap(square, share=share, threads=threads)
         return square
 
     # The first cohort's similarities serve both the choice of power and the overlap.
@@ -126,7 +135,7 @@ def find_modules(
     fits = None
     if power is None:
         squares = chain(waiting, map(similarity, cohorts[1:]))
-        fits = worst_fits(list(map(partial(power_fits, threads=threads), squares)))
+        fits = worst_fits(list(map(partial(power_fits, share=share, threads=threads), squares)))
         samples = median_low(cohort.values.shape[1] for cohort in cohorts)
         power, fallback = choose_power(fits, samples=samples, network=network)
         notes += fallback
@@ -135,22 +144,18 @@ def find_modules(
         map(to_overlap, similarities()), [cohort.genes for cohort in cohorts], threads=threads
     )
     linkage = average_linkage(overlap)
-    branches = cut_tree(linkage, overlap, min_size=min_size, deep_split=deep_split)
+    branches = cut_tree(linkage, overlap, min_size=least, deep_split=deep_split)
     del overlap
 
-    labels = np.zeros(len(screening.names), int)
+    options: dict[str, Any] = {"network": network, "correlation": correlation, "threads": threads}
+    found, labels = np.zeros(genes, int), np.zeros(len(screening.names), int)
     with threadpool_limits(1, user_api="blas"):
-        labels[screening.clustered] = refine(
-            branches,
-            cohorts,
-            network=network,
-            correlation=correlation,
-            min_size=min_size,
-            merge_height=merge_height,
-            threads=threads,
-        )
+        found[chosen] = refine(branches, cohorts, min_size=least, merge_height=merge_height, **options)
+        if share < 1:
+            found = recruit(found, chosen, screening.cohorts, min_size=min_size, **options)
+    labels[screening.clustered] = found
     by_gene = pd.Series(labels, index=screening.names, name="module")
-    return Modules(by_gene, power, fits, linkage, screening.names[screening.clustered], tuple(notes))
+    return Modules(by_gene, power, fits, linkage, screening.names[screening.clustered[chosen]], tuple(notes))
 
 
 def _check_size(genes: int, cohorts: int, max_genes: int) -> None:

@@ -3,22 +3,17 @@
 Work goes by tiles on and above the diagonal. Their bounds depend on the number of genes alone.
 """
 
-from functools import partial
 from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
 from eigenvote.modules.correlation import Profiles, correlate, to_similarity
-from eigenvote.modules.shared_neighbours import approximate_shared_neighbours
 from eigenvote.parallel import map_pieces
 
 Tile = tuple[slice, slice]
 
 CACHE_TILE_SIZE = 352  # two such tiles fit a core's own cache
 PRODUCT_TILE_SIZE = 1600  # BLAS is near its peak from here
-
-# Up to here the exact overlap costs little more than the approximate one.
-ALWAYS_EXACT_GENES = 2500
 
 # Adjacencies are raised to this, so that no product of two is a denormal number, which is slow.
 MIN_ADJACENCY = 1e-18
@@ -54,20 +49,18 @@ def raise_to_adjacency(square: np.ndarray, power: float, *, threads: int | None)
     np.fill_diagonal(square, 0)
 
 
-def turn_into_overlap(square: np.ndarray, *, exact: bool = True, threads: int | None) -> None:
+def turn_into_overlap(square: np.ndarray, *, share: float = 1, threads: int | None) -> None:
     """Replace adjacency a by overlap (sum_u a_iu a_uj + a_ij) / (min(k_i, k_j) + 1 - a_ij), diagonal 0.
 
     The overlap is kept, never 1 - overlap: most are tiny, and float32 would lose their digits.
+    Where the square holds only a `share` of the genes, the sums over genes are scaled up to all of them.
     """
-    connectivity = square.sum(axis=1)
-    if exact or len(square) <= ALWAYS_EXACT_GENES:
-        product = partial(_product_from_lower_tiles, square)
-    else:
-        product = partial(approximate_shared_neighbours(square, connectivity, threads=threads).tile)
+    connectivity = square.sum(axis=1) / np.float32(share)
 
     def overlap(tile: Tile) -> np.ndarray:
         rows, columns = tile
-        shared = product(rows, columns)
+        shared = _product_from_lower_tiles(square, rows, columns)
+        shared /= np.float32(share)
         shared += square[tile]
         most = np.minimum.outer(connectivity[rows] + 1, connectivity[columns] + 1)
         most -= square[tile]

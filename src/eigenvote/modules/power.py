@@ -14,11 +14,11 @@ BINS = 10
 FLOORED_POWER, FLOOR = 6, 0.014
 
 
-def power_fits(similarity: np.ndarray, *, threads: int | None) -> pd.DataFrame:
-    """WGCNA's pickSoftThreshold table, from the upper tiles of `similarity`."""
+def power_fits(similarity: np.ndarray, *, share: float = 1, threads: int | None) -> pd.DataFrame:
+    """WGCNA's pickSoftThreshold table, from the upper tiles of `similarity` for a `share` of the genes."""
     rows = [
         (power, *scale_free_fit(degrees), degrees.mean(), np.median(degrees), degrees.max())
-        for power, degrees in zip(POWERS, _connectivities(similarity, threads), strict=True)
+        for power, degrees in zip(POWERS, _connectivities(similarity, threads) / share, strict=True)
     ]
     summaries = [f"{name}_connectivity" for name in ("mean", "median", "max")]
     return pd.DataFrame(rows, columns=["power", "r_squared", "slope", "truncated_r_squared", *summaries])

@@ -51,6 +51,15 @@ def refine(
     return number_by_size(np.where(np.bincount(labels)[labels] >= min_size, labels, 0))
 
 
+def consensus_kme(
+    labels: np.ndarray, cohorts: Sequence[ScreenedCohort], network: str, correlation: str, threads: int | None
+) -> np.ndarray:
+    """Genes x modules: the least kME among the cohorts that have the gene and the module, or else NaN."""
+    return reduce(
+        np.fmin, (_CohortEigengenes(cohort, correlation, threads).kme(labels, network) for cohort in cohorts)
+    )
+
+
 @dataclass(frozen=True)
 class _CohortEigengenes:
     """Modules as one cohort sees them. Results are NaN where it has too few of a module's genes."""

@@ -42,6 +42,7 @@ class ModuleSettings:
     correlation: Literal["pearson", "bicor"]
     merge_height: float
     deep_split: int
+    exact: bool
     samples: Word | None = None
 
 
