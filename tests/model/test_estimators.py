@@ -136,7 +136,7 @@ def test_samples_that_the_command_line_refuses_or_flags(simulate_cohort):
     with pytest.raises(InputError, match="has 0 of the model"):
         estimator.predict(values * np.nan)
     values.iloc[3] = np.random.default_rng(0).permutation(values.iloc[3].to_numpy())
-    with pytest.warns(UserWarning, match=r"trusted: S0_3\.$"):
+    with pytest.warns(UserWarning, match="No call for 1 of 100 samples.*: S0_3"):
         estimator.predict(values)
 
 
