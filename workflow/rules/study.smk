@@ -69,7 +69,7 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
     shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(link.parent))}; ")
 
 # A job runs every split (the whole training set, each outer fold, each cohort left out), side by side.
-CORES = workflow.cores or 1
+CORES = workflow.resource_settings.cores or 1
 SPLITS = (
     1
     + STUDY["validation"]["folds"] * STUDY["validation"]["repeats"]
