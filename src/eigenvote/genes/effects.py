@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-WINSOR = 2.5  # z-scores are cut off here, so that one wild value cannot choose a gene or make a call
-FUDGE = 0.5  # SAM's s0, in median deviations: of two equally significant genes, the wider travels better
+WINSOR = 2  # z-scores are cut off here, so that one wild value cannot choose a gene or make a call
+FUDGE = 1  # SAM's s0, in median deviations: of two equally significant genes, the wider travels better
 BACKFITS = 30
 
 

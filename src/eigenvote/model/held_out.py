@@ -52,6 +52,7 @@ def cross_fit(
     training: Training,
     whole: Standardised,
     design: np.ndarray,
+    final: np.ndarray,
     labels: pd.Series | None,
     folds: Iterable[InnerFold],
 ) -> tuple[HeldOut, float]:
@@ -59,7 +60,8 @@ def cross_fit(
 
     Genes were chosen for their effects, which are therefore too large. Left so, they would push the point
     halfway between the classes towards the rarer one, and let a cohort's class mix show in its scores.
-    Genes, weights, small modules and arcs are all refitted; only WGCNA's `labels` are taken over.
+    Genes, weights, small modules and arcs are all refitted; only WGCNA's `labels` are taken over. Each
+    refit's scores are brought to the spread of the `final` ones, of the fit on all samples.
     """
     cohorts, test = training.cohorts, training.gene_test
     leaning = cohort_means(design, cohorts)[cohorts]
@@ -73,13 +75,14 @@ def cross_fit(
         gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance, len(found.cohorts))
         z_scores = pd.DataFrame(own.z_scores[:, fitted.columns], columns=fitted.signature.genes)
         scores = fitted.signature.nodes(z_scores).to_numpy() @ gaussian.slopes
-        moves = fitted.effects @ gaussian.slopes
+        stretch = final[~fold.held_out].std() / max(scores[~fold.held_out].std(), 1e-300)
+        scores, moves = stretch * scores, stretch * fitted.effects @ gaussian.slopes
         foreseen = (design - leaning)[fold.held_out] @ moves
         seen += (foreseen * scores[fold.held_out]).sum()
         expected += (foreseen**2).sum()
         numbers[fold.held_out] = number
         linear.append(scores)
-        constant.append(leaning @ moves + gaussian.intercepts)
+        constant.append(leaning @ moves + stretch * gaussian.intercepts)
         weights.append(fitted.signature.importance(gaussian.slopes))
 
     retained = float(np.clip(seen / max(expected, 1e-300), LEAST_RETAINED, 1))

@@ -1,5 +1,6 @@
 """The robust protocol's projection: any platform's values to z-scores, module nodes and eigengenes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +9,14 @@ import pandas as pd
 from eigenvote.classifiers.interface import Network, Profiles
 from eigenvote.classifiers.module_network import ModuleNetwork
 from eigenvote.cohorts.scale import has_zero_means
-from eigenvote.model.projection import Adaptation, Batch, Explanation, Obstacle
+from eigenvote.model.projection import Adaptation, Basis, Batch, Explanation, Obstacle
 from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.modules.signature import Signature
 from eigenvote.networks.linear_gaussian import LinearGaussian
 from eigenvote.platforms.class_mix import ClassShapes
 from eigenvote.platforms.normalisation import PlatformScale
 from eigenvote.platforms.novelty import OutlierLimits
+from eigenvote.platforms.reliability import agreement, measurability
 from eigenvote.records import saved_as
 
 SURELY_LEVELS = 0.5  # correlation with the training levels, which ratios do not have
@@ -25,7 +27,8 @@ LEAST_AGREEMENT = 0.25  # platforms agree on which genes are high at about 0.65;
 class PlacedBatch(Batch):
     scale: PlatformScale | None
     """None where the batch looks like one class, and each sample is placed by its own levels instead."""
-    reliability: pd.Series | None = None
+    reliability: np.ndarray | float = 1
+    """By gene of the signature."""
 
 
 @saved_as("module-projection")
@@ -64,20 +67,24 @@ class ModuleProjection:
         scale, z_scores = PlatformScale.fit(values, absolute=absolute, rankable=not self.holds_eigengenes)
         if self.shapes is None:
             return PlacedBatch(None, False, scale)
-        scores = self.gaussian.scores(self.signature.nodes(z_scores).to_numpy())[:, 1:]
+        genes = self.signature.genes
+        z_scores, reliability = z_scores.reindex(columns=genes), measurability(scale, genes)
+        first = self._scores(z_scores, reliability)
+        reliability = reliability * agreement(z_scores.to_numpy(), first, self.class_means[genes].to_numpy())
+        scores = self._scores(z_scores, reliability)[:, 1:]
         mix = self.shapes.estimate_mix(scores, np.zeros(scores.shape[1]))
-        return PlacedBatch(mix, False, scale.shifted(-mix @ self.class_means))
+        return PlacedBatch(mix, False, scale.shifted(-mix @ self.class_means), reliability)
 
     def profiles(self, values: pd.DataFrame, adaptation: Adaptation) -> Profiles:
         batch: PlacedBatch | None = adaptation.batch
+        own = [] if adaptation.platform is None else [self.scales[adaptation.platform]]
         if batch and batch.scale:
-            z_scores = batch.scale.apply(values, self.genes)
-        elif adaptation.platform is not None:
-            z_scores = self.scales[adaptation.platform].apply(values, self.genes)
+            z_scores, reliability = batch.scale.apply(values, self.genes), batch.reliability
+        elif adaptation.basis is Basis.TRAINING:
+            z_scores, reliability = own[0].apply(values, self.genes), 1
         else:
-            z_scores = self._by_levels(values)
-        genes = z_scores - self.training_means.to_numpy()
-        nodes = self.signature.nodes(z_scores, batch.reliability if batch else None)
+            z_scores, reliability = self._by_levels(values, own or self._with_levels or self.scales)
+        genes, nodes = z_scores - self.training_means.to_numpy(), self.signature.nodes(z_scores, reliability)
         return Profiles(genes, self.eigengenes.project(genes), self.eigengenes.noise(genes), nodes)
 
     def unusual(self, values: pd.DataFrame, profiles: Profiles, adaptation: Adaptation) -> pd.Series:
@@ -108,10 +115,21 @@ class ModuleProjection:
     def _agreement(self, values: pd.DataFrame) -> pd.Series:
         return pd.Series(np.max([scale.agreement(values) for scale in self._with_levels], 0), values.index)
 
-    def _by_levels(self, values: pd.DataFrame) -> pd.DataFrame:
-        """The mean over the training platforms, whose own offsets then partly cancel."""
-        each = np.array([scale.apply(values, self.genes) for scale in self._with_levels or self.scales])
-        counts = (~np.isnan(each)).sum(axis=0)
-        return pd.DataFrame(
-            np.nansum(each, axis=0) / np.where(counts, counts, np.nan), values.index, self.genes
-        )
+    def _by_levels(
+        self, values: pd.DataFrame, scales: Sequence[PlatformScale]
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """Z-scores, and the reliability of the signature's genes in each sample.
+
+        Several training platforms are averaged, as their own offsets then partly cancel. An offset hits a
+        strong gene as hard as a weak one, so the more foreign a sample, the more evenly genes are weighed.
+        """
+        placed, foreignness = zip(*(scale.place(values, self.genes) for scale in scales), strict=True)
+        counts = (~np.isnan(placed)).sum(axis=0)
+        z_scores = np.nansum(placed, axis=0) / np.where(counts, counts, np.nan)
+        reliability = self.signature.shares.to_numpy() ** (-np.min(foreignness, axis=0)[:, None] / 2)
+        return pd.DataFrame(z_scores, values.index, self.genes), reliability
+
+    def _scores(self, z_scores: pd.DataFrame, reliability: np.ndarray | float) -> np.ndarray:
+        """Samples x classes, without the intercepts."""
+        scores = self.signature.nodes(z_scores, reliability).to_numpy() @ self.gaussian.slopes
+        return scores - scores.mean(axis=1, keepdims=True)

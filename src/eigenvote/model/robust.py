@@ -1,6 +1,7 @@
 """Fit the robust protocol: z-scores, a signature of modules, their network, and its calibration."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,8 +37,14 @@ def fit_projection(
     whole, cohorts = Standardised.of(training.values, training), training.cohorts
     found = training.gene_test(whole.z_scores, np.ones(len(cohorts), bool), cohorts, whole.deviations)
     fitted = fit_signature(whole.genes, found, labels)
-    held_out, retained = cross_fit(training, whole, found.design, labels, folds)
-    gaussian = fit_linear_gaussian(level_means(retained * fitted.effects), fitted.covariance, len(cohorts))
+    gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance, len(cohorts))
+    own = fitted.signature.nodes(
+        pd.DataFrame(whole.z_scores[:, fitted.columns], columns=fitted.signature.genes)
+    )
+    held_out, retained = cross_fit(
+        training, whole, found.design, own.to_numpy() @ gaussian.slopes, labels, folds
+    )
+    gaussian = replace(gaussian, offsets=retained * gaussian.offsets)
     midpoints = -retained * cohort_means(found.design, cohorts) @ found.effects
 
     kept = whole.genes.get_indexer(training.kept)

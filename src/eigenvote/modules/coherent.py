@@ -3,8 +3,9 @@
 import numpy as np
 lazy from scipy.cluster.hierarchy import leaves_list, ward
 
-CLEARLY = 1.5  # times the correlation of random genes of the signature
-SMALL = 12  # genes; a module of no more is not split again, so that it can still show a pathway
+CLEARLY = 0.5  # of the correlation of random genes of the signature, by which a module's must exceed it
+WIDE_MARGIN = 0.15  # enough where even random genes correlate strongly
+SMALL = 12  # genes; a module of no more needs half the margin, so that it can still show a pathway
 
 
 def coherence(similarity: np.ndarray, members: np.ndarray) -> float:
@@ -18,7 +19,7 @@ def coherent_modules(similarity: np.ndarray, labels: np.ndarray, first_free: int
     Classes alone make a signature's genes correlate, so a module found over all samples may be no more than
     a list of markers. It is kept only if its genes correlate within classes clearly more than the
     signature's do. The other genes are clustered by Ward's method, and each branch is split until it meets
-    the same test or is small.
+    the same test. A gene that follows no other is a module by itself.
 
     Parameters
     ----------
@@ -40,7 +41,9 @@ def coherent_modules(similarity: np.ndarray, labels: np.ndarray, first_free: int
     >>> coherent_modules(blocks, np.repeat([1, 0, 0], 10), first_free=2)[::10].tolist()
     [1, 2, 3]
     """
-    least = CLEARLY * coherence(similarity, np.arange(len(labels)))
+    background = coherence(similarity, np.arange(len(labels)))
+    margin = min(CLEARLY * background, WIDE_MARGIN)
+    least = background + margin
     labels = labels.copy()
     for label in np.unique(labels[labels > 0]):
         members = np.flatnonzero(labels == label)
@@ -58,7 +61,7 @@ def coherent_modules(similarity: np.ndarray, labels: np.ndarray, first_free: int
         branch, start = branches.pop()
         members = ordered[start : start + sizes[branch]]
         small = len(members) <= min(SMALL, len(labels) // 2)
-        if len(members) == 1 or small or coherence(similarity, members) >= least:
+        if len(members) == 1 or coherence(similarity, members) >= least - small * margin / 2:
             modules.append(members)
         else:
             left, right = tree[branch - len(loose), :2].astype(int)

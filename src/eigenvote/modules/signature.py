@@ -12,9 +12,9 @@ from eigenvote.modules.eigengenes import module_name
 from eigenvote.records import saved_as
 
 MOST_GENES = 1000  # far more than carry the weight, so that a platform without the best has stand-ins
-EFFECTIVE_GENES = 200  # the weights are as even as this many equal ones, or a third of a smaller signature
+EFFECTIVE_SHARE = 1 / 3  # the weights are as even as equal ones on this share of the genes
 SHARPEST = 8  # the most that evidence is raised to; genes that are all good, as in a panel, share the weight
-NOISE = 3  # divided by samples x effect squared: few samples or a weak signal cannot show what is redundant
+NOISE = 2  # divided by samples x effect squared: few samples or a weak signal cannot show what is redundant
 LARGEST_SHARE = 0.01  # of the weight that a sample has; past it a gene is damped as others go missing
 
 
@@ -56,25 +56,28 @@ class Signature:
         """By node: its module."""
         return self.members.drop_duplicates("node").set_index("node")["module"]
 
-    def influence(self, present: np.ndarray) -> np.ndarray:
+    def influence(self, present: np.ndarray, reliability: np.ndarray | float = 1) -> np.ndarray:
         """What each gene's weight is multiplied by, given which genes (... x genes) are present.
 
-        It is 1 where all are. Otherwise those present stand in for the rest, and none may grow to dominate.
+        It is 1 where all are, and equally reliable. Otherwise the good ones stand in for the rest, and none
+        may grow to dominate.
         """
         shares = self.shares.to_numpy()
         covered = (present @ shares)[..., None].clip(1e-12)
-        damped = present * (1 + shares / LARGEST_SHARE) / (1 + shares / (LARGEST_SHARE * covered))
+        damped = (
+            present * reliability * (1 + shares / LARGEST_SHARE) / (1 + shares / (LARGEST_SHARE * covered))
+        )
         return damped / (damped @ shares)[..., None].clip(1e-12)
 
-    def nodes(self, genes: pd.DataFrame, reliability: pd.Series | None = None) -> pd.DataFrame:
+    def nodes(self, genes: pd.DataFrame, reliability: np.ndarray | float = 1) -> pd.DataFrame:
         """Each sample's value of each node.
 
         Parameters
         ----------
         genes : DataFrame of shape (samples, any genes)
             Z-scores; NaN where missing.
-        reliability : Series, optional
-            By gene: a further factor on its weight, for a platform on which some genes work badly.
+        reliability : ndarray of shape (signature genes,) or (samples, signature genes), optional
+            Shifts weight among the genes, for a platform on which some work badly.
 
         Returns
         -------
@@ -82,9 +85,7 @@ class Signature:
             0 for a node of which a sample has no gene.
         """
         values = genes.reindex(columns=self.genes).to_numpy()
-        terms = np.nan_to_num(values).clip(-WINSOR, WINSOR) * self.influence(~np.isnan(values))
-        if reliability is not None:
-            terms *= reliability.reindex(self.genes, fill_value=0).to_numpy()
+        terms = np.nan_to_num(values).clip(-WINSOR, WINSOR) * self.influence(~np.isnan(values), reliability)
         return pd.DataFrame(terms @ self.weights.to_numpy(), genes.index, self.weights.columns)
 
     def coverage(self, genes: pd.DataFrame) -> pd.DataFrame:
@@ -208,7 +209,7 @@ def fit_signature(
 def _shares(evidence: np.ndarray) -> np.ndarray:
     """A power of the evidence, found by bisection, at which the intended number of genes count."""
     relative = (evidence / max(evidence.max(), 1e-12)).clip(0.05)
-    wanted, low, high = min(EFFECTIVE_GENES, len(evidence) / 3), 0.0, float(SHARPEST)
+    wanted, low, high = EFFECTIVE_SHARE * len(evidence), 0.0, float(SHARPEST)
     for _ in range(12):
         power = (low + high) / 2
         shares = relative**power / (relative**power).sum()

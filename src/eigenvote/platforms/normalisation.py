@@ -12,6 +12,10 @@ from eigenvote.records import saved_as
 # The means of the eighths of a normal distribution, which stand for a gene's values over a cohort.
 OCTILES = np.array([-1.647, -0.895, -0.491, -0.158, 0.158, 0.491, 0.895, 1.647])
 FEWEST_RATIOS = 200  # genes; fewer ratios are a panel, whose genes may well all move together
+FEWEST_FOR_CURVE = 100  # genes; among fewer, a cubic trend would follow the signal
+REAL_LEVELS = 0.03  # of a gene's variance; levels that differ by less may only mirror the class mix
+USUAL = 2  # times the mean variance: as far out as a platform's own samples usually get
+OFFSETS = 3  # times the excess variance, as neighbouring genes share their offsets and these do not cancel
 FEWEST_MEASURED = 3  # samples, for a gene to have a deviation
 
 
@@ -88,10 +92,7 @@ class PlatformScale:
         )
 
     def apply(self, values: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:
-        """Standardise each sample on its own.
-
-        A sample that lies further from the centres than this platform's own do carries that much noise,
-        such as another platform's offsets. Each z-score is divided by the deviation that the noise gives it.
+        """Standardise samples of this platform, each on its own.
 
         Parameters
         ----------
@@ -105,13 +106,46 @@ class PlatformScale:
         DataFrame of shape (samples, genes)
             NaN where the samples or this scale lack the gene.
         """
-        shared, matrix = self._shared(values)
-        levels, deviations, centres, spreads, shifts = shared.to_numpy().T
-        gaps = (normalise(matrix, levels, deviations) if self.ranked else matrix) - centres
-        noise = _known_mean(gaps**2 - spreads**2).clip(0)[:, None] if self.ranked else 0.0
+        shared, gaps = self._gaps(values)
+        z_scores = gaps / shared["spread"].to_numpy() - shared["shift"].to_numpy()
+        return pd.DataFrame(z_scores, values.index, shared.index, copy=False).reindex(columns=genes)
+
+    def place(self, values: pd.DataFrame, genes: pd.Index) -> tuple[pd.DataFrame, np.ndarray]:
+        """Standardise samples of any platform with levels, each on its own.
+
+        Another platform adds an offset to each gene, so its samples lie much further from the centres than
+        this one's do. That excess is taken as noise, which shrinks each z-score towards the training mean.
+
+        Parameters
+        ----------
+        values, genes
+            As for `apply`, whose result a sample without such noise gets.
+
+        Returns
+        -------
+        z_scores : DataFrame of shape (samples, genes)
+        foreignness : ndarray of shape (samples,)
+            The noise's share of a typical gene's variance, from 0 to 1.
+        """
+        shared, gaps = self._gaps(values)
+        spreads, shifts = shared["spread"].to_numpy(), shared["shift"].to_numpy()
+        noise = OFFSETS * _known_mean(gaps**2 - USUAL * spreads**2).clip(0)[:, None] * self.has_levels
+        foreignness = noise / (noise + np.median(np.append(spreads, 1)) ** 2)
+        if len(shared) >= FEWEST_FOR_CURVE:
+            # Platforms also differ in how they show the genes that vary most.
+            widths = np.log(spreads + np.median(spreads) / 3)
+            widths = np.where(np.isnan(gaps), np.nan, widths - widths.mean())
+            gaps -= (
+                foreignness
+                * widths
+                * (_known_mean(gaps * widths) / _known_mean(widths**2).clip(1e-12))[:, None]
+            )
         wanted = shared.index.isin(genes)
-        z_scores = (gaps[:, wanted] - (shifts * spreads)[wanted]) / np.sqrt(spreads[wanted] ** 2 + noise)
-        return pd.DataFrame(z_scores, values.index, shared.index[wanted]).reindex(columns=genes)
+        own = spreads[wanted] / np.sqrt(spreads[wanted] ** 2 + noise)
+        z_scores = own * (gaps[:, wanted] / spreads[wanted] - own * shifts[wanted])
+        return pd.DataFrame(z_scores, values.index, shared.index[wanted]).reindex(columns=genes), foreignness[
+            :, 0
+        ]
 
     def agreement(self, values: pd.DataFrame) -> pd.Series:
         """Each sample's correlation with this platform's levels; 0 where it has none."""
@@ -120,6 +154,11 @@ class PlatformScale:
         sample, levels = (each - _known_mean(each)[:, None] for each in (matrix, levels))
         apart = np.sqrt(_known_mean(sample**2) * _known_mean(levels**2))
         return pd.Series(_known_mean(sample * levels) / apart.clip(1e-12), values.index)
+
+    def _gaps(self, values: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+        shared, matrix = self._shared(values)
+        levels, deviations, centres = shared[["level", "deviation", "centre"]].to_numpy().T
+        return shared, (normalise(matrix, levels, deviations) if self.ranked else matrix) - centres
 
     def _shared(self, values: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
         columns = values.columns.get_indexer(self.moments.index)
@@ -159,11 +198,20 @@ def normalise(matrix: np.ndarray, levels: np.ndarray, deviations: np.ndarray) ->
             known, own = present, levels[present]
             pooled = np.sort(own[:, None] + deviations[present, None] * OCTILES, axis=None)
             quantiles = pooled.reshape(len(present), -1).mean(axis=1)
-            trend = own - own.mean()
-            trend /= max(np.sqrt(trend @ trend + deviations[present] @ deviations[present]), 1e-12)
+            trends = _trends(own, deviations[present])
         ranked = _by_rank(sample[present], quantiles)
-        row[present] = ranked - trend * (trend @ (ranked - own))
+        row[present] = ranked - (trends @ (ranked - own)) @ trends
     return normalised
+
+
+def _trends(levels: np.ndarray, deviations: np.ndarray) -> np.ndarray:
+    """Orthogonal polynomials of the levels, as rows. Their squared length is the share to be removed."""
+    spread = max(levels.std(), 1e-12)
+    powers = np.vander((levels - levels.mean()) / spread, 4 if len(levels) >= FEWEST_FOR_CURVE else 2)
+    lengths, directions = np.linalg.eigh(powers.T @ powers)
+    usable = lengths > 1e-9 * lengths[-1]
+    share = spread**2 / (spread**2 + REAL_LEVELS * np.mean(deviations**2))
+    return (directions[:, usable] * np.sqrt(share / lengths[usable])).T @ powers.T
 
 
 def _by_rank(sample: np.ndarray, quantiles: np.ndarray) -> np.ndarray:

@@ -10,12 +10,12 @@ from eigenvote.cohorts.scale import has_zero_means
 from eigenvote.model.format1.ranks import RankScale
 from eigenvote.model.projection import Adaptation, Batch, Explanation, Obstacle, StandardisedBatch
 from eigenvote.modules.eigengenes import Eigengenes
-from eigenvote.modules.guided import MARKERS
 from eigenvote.platforms.class_mix import ClassMixEstimator, mixture_moments
 from eigenvote.platforms.novelty import OutlierLimits
 from eigenvote.platforms.standard import batch_moments, standardise
 from eigenvote.records import saved_as
 
+MARKERS = "markers"
 SURELY_LEVELS = 0.5  # correlation with the training levels, which ratios do not have
 LEAST_AGREEMENT = 0.25  # platforms agree on which genes are high at about 0.65; unrelated values at 0
 
