@@ -3,6 +3,7 @@
 These files never leave results/NAME/work, and are redone when the library changes, so pickle serves.
 """
 
+import mmap
 import multiprocessing
 import pickle
 from collections.abc import Callable, Sequence
@@ -19,17 +20,34 @@ from eigenvote.model.splits import WHOLE, Split
 from eigenvote.parallel import with_progress
 from eigenvote.settings.study import Study
 
+ALIGNMENT = 64  # bytes, as vector instructions like their arrays
+
 _task: Callable[[int], Any]
 
 
 def save(content: Any, path: str | Path) -> None:
+    """Arrays follow the pickle as raw bytes, so that `load` need not read those that a job never uses."""
+    arrays: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(content, pickle.HIGHEST_PROTOCOL, buffer_callback=arrays.append)
     with replacing(path) as scratch, scratch.open("wb") as file:
-        pickle.dump(content, file, pickle.HIGHEST_PROTOCOL)
+        pickle.dump((rest, [array.raw().nbytes for array in arrays]), file)
+        for array in arrays:
+            file.write(bytes(-file.tell() % ALIGNMENT))
+            file.write(array.raw())
 
 
 def load(path: str | Path) -> Any:
     with Path(path).open("rb") as file:
-        return pickle.load(file)
+        rest, sizes = pickle.load(file)
+        end, mapped = (
+            file.tell(),
+            memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY, trackfd=False)),
+        )
+    arrays = []
+    for size in sizes:
+        start = end + -end % ALIGNMENT
+        arrays.append(mapped[start : (end := start + size)])
+    return pickle.loads(rest, buffers=arrays)
 
 
 def load_split(folder: str, name: str = WHOLE) -> Any:

@@ -103,22 +103,12 @@ def probe_spreads(values: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"statistic": values.std().where(values.max() > values.min()), "pvalue": np.nan})
 
 
-def choose_genes(
-    cohort: Cohort, outcome: Outcome, *, keep: float, most: int, nuisance: Nuisance | None = None
-) -> Training:
-    """Keep the best share of the probes, then of each gene its probe with the smallest p-value.
-
-    Probes of no gene or of several are dropped, as are those that cannot be tested. Of ready-made
-    eigengenes all are kept, in their own order. `nuisance` is removed first.
-    """
-    source = cohort if nuisance is not None or cohort.genes.dropna().duplicated().any() else None
-    if nuisance is not None:
-        cohort = nuisance.remove(cohort)
-    classes = pd.Index(outcome.class_names).get_indexer(cohort.labels)
+def best_probes(cohort: Cohort, outcome: Outcome, *, keep: float = 1, most: int = 1) -> pd.DataFrame:
+    """By gene, most significant first: its best probe, with the columns of `Training.genes`."""
     probes = outcome.test_probes(cohort)
     probes["probe"] = probes.index
     probes["gene"] = cohort.genes
-    probes.loc[cohort.values.count() < LEAST_MEASURED * len(classes), ["statistic", "pvalue"]] = np.nan
+    probes.loc[cohort.values.count() < LEAST_MEASURED * len(cohort.values), ["statistic", "pvalue"]] = np.nan
     if cohort.holds_eigengenes:
         probes["kept"] = True
     else:
@@ -134,6 +124,22 @@ def choose_genes(
             f"None of the best {keep:.0%} of the {len(probes)} probes varies and stands for one gene. "
             "Check the annotation, or raise genes.keep."
         )
+    return genes
+
+
+def choose_genes(
+    cohort: Cohort, outcome: Outcome, *, keep: float, most: int, nuisance: Nuisance | None = None
+) -> Training:
+    """Keep the best share of the probes, then of each gene its probe with the smallest p-value.
+
+    Probes of no gene or of several are dropped, as are those that cannot be tested. Of ready-made
+    eigengenes all are kept, in their own order. `nuisance` is removed first.
+    """
+    source = cohort if nuisance is not None or cohort.genes.dropna().duplicated().any() else None
+    if nuisance is not None:
+        cohort = nuisance.remove(cohort)
+    classes = pd.Index(outcome.class_names).get_indexer(cohort.labels)
+    genes = best_probes(cohort, outcome, keep=keep, most=most)
     return Training(
         values=cohort.values[genes["probe"]].set_axis(genes.index, axis=1),
         genes=genes,

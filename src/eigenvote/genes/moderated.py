@@ -66,8 +66,10 @@ def _summarise(block: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, ...]
     missing = np.isnan(block)
     # Measuring from a value of its own makes a constant feature exactly zero, and limits cancellation.
     shifted = block - np.fmax.reduce(block, axis=0)
-    shifted[missing] = 0
-    counts = members @ ~missing
+    counts = np.repeat(members.sum(axis=1, keepdims=True), block.shape[1], axis=1)
+    if missing.any():
+        shifted[missing] = 0
+        counts = members @ ~missing
     means = members @ shifted / np.maximum(counts, 1)
     overall = (counts * means).sum(axis=0) / np.maximum(counts.sum(axis=0), 1)
     between = (counts * (means - overall) ** 2).sum(axis=0)
@@ -78,9 +80,9 @@ def _summarise(block: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, ...]
 def _variance_prior(variances: np.ndarray, freedom: np.ndarray) -> tuple[float, float]:
     """d0 and s0^2, by matching the first two moments of the log variances to a scaled F distribution."""
     variances = np.maximum(variances, 1e-5 * (np.median(variances) or 1))
-    half = freedom / 2
-    logs = np.log(variances) - special.digamma(half) + np.log(half)
-    excess = logs.var(ddof=1) - special.polygamma(1, half).mean() if len(logs) > 1 else 0
+    half, places = np.unique(freedom / 2, return_inverse=True)  # few differ, and trigamma is slow
+    logs = np.log(variances) - special.digamma(half)[places] + np.log(half)[places]
+    excess = logs.var(ddof=1) - special.polygamma(1, half)[places].mean() if len(logs) > 1 else 0
     if excess <= 0:
         return np.inf, variances.mean()
     half_prior = _inverse_trigamma(excess)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.folds import assign_folds
-from eigenvote.genes.choice import Training, TrainingPlatform, choose_genes
+from eigenvote.genes.choice import Training, TrainingPlatform, best_probes
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.genes.nuisance import fit_nuisance
 from eigenvote.settings.study import Study
@@ -62,6 +62,8 @@ def _values_without(training: Training, held_out: np.ndarray) -> pd.DataFrame:
             parts.append((rows, _read_anew(source, platform, held_out[rows], training.outcome)))
     if not parts:
         return training.values
+    if len(training.platforms) == 1:
+        return parts[0][1].reindex(columns=training.values.columns)
     matrix = training.values.to_numpy(copy=True)
     for rows, values in parts:
         matrix[rows] = values.reindex(columns=training.values.columns)
@@ -79,5 +81,7 @@ def _read_anew(
         fields = {"batches": list(removed.batches), "covariates": list(removed.covariates)}
         own = cohort.subset(learning)
         cohort = fit_nuisance(own, **fields, outcome=outcome.numbers(own)).remove(cohort)
-    probes = choose_genes(cohort.subset(learning), outcome, keep=1, most=1).genes["probe"]
+    probes = best_probes(cohort.subset(learning), outcome)["probe"]
+    # In the order of the training genes, which saves copying them again.
+    probes = probes.reindex(platform.probes.index.intersection(probes.index, sort=False))
     return cohort.values[probes].set_axis(probes.index, axis=1)
