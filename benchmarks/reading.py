@@ -1,4 +1,4 @@
-"""Reading a simulated series matrix of GSE15061's size, against GEOquery, and how the cost grows."""
+"""Reading a simulated series matrix of GSE15061's size, against GEOquery, and the memory of `check`."""
 
 import gzip
 import math
@@ -59,3 +59,33 @@ def measure() -> list[Row]:
         work = f"Read a series matrix, {PROBES:,} x {samples}"
         rows.append(Row(work, seconds, "GEOquery", peer_seconds, ours.gigabytes, peer.gigabytes, note))
     return rows
+
+
+def large_study(samples: int, genes: int) -> Path:
+    """Simulated counts, which must be transformed and filtered, with a tenth of the samples filtered out."""
+    folder = SCRATCH / f"counts_{samples}x{genes}"
+    if not (study := folder / "study.yaml").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        names, draws = [f"S{number}" for number in range(samples)], np.random.default_rng(1)
+        with (folder / "counts.tsv").open("w") as file:
+            file.write("\t".join(["gene", *names]) + "\n")
+            for gene, level in enumerate(draws.lognormal(3, 2.5, genes)):
+                counts = (level * draws.lognormal(0, 0.5, samples)).astype(int).tolist()
+                file.write("\t".join([f"G{gene}", *map(str, counts)]) + "\n")
+        rows = (f"{name}\t{'ab'[n % 2]}\t{'yes' if n % 10 else 'no'}\n" for n, name in enumerate(names))
+        (folder / "samples.tsv").write_text("sample\tlabel\tusable\n" + "".join(rows))
+        study.write_text(
+            "name: large\npositive: a\n"
+            "train: {expression: counts.tsv, samples: samples.tsv, label: label, filter: {usable: 'yes'}}\n"
+        )
+    return study
+
+
+def checking(samples: int = 10_000, genes: int = 20_000) -> list[Row]:
+    study = large_study(samples, genes)
+    command = [sys.executable, "-c", "from eigenvote.cli.main import main; main()", "check", study]
+    done = run_process(command, folder=study.parent)
+    note = f"simulated counts; the matrix itself takes {8 * samples * genes / 1e9:.2f} GB"
+    return [
+        Row(f"`eigenvote check`, {genes:,} x {samples:,}", done.seconds, gigabytes=done.gigabytes, note=note)
+    ]

@@ -16,6 +16,7 @@ BENCHMARKS = (
     "consensus",
     "networks",
     "reading",
+    "reading:checking",
     "preservation",
     "report",
     "tnc",

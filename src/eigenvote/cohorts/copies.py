@@ -12,9 +12,9 @@ import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.specimens import FEWEST_FEATURES, FEWEST_SAMPLES, unit_rows
+from eigenvote.io.arrays import blocks, column_moments
 
 FEATURES_COMPARED = 1500
-BLOCK = 500  # samples compared with all the others at a time
 MOST_COPIES, LARGEST_SHARE = 12, 0.2  # of a group that only a gap marks
 # Gaps are ratios of distances, 1 - r: to the farthest copy over that to the nearest other sample.
 GAP = 0.3
@@ -59,7 +59,8 @@ def group_specimens(cohort: Cohort, *, limit: float = 0.99) -> Specimens:
     (('S3', 'S7'),)
     """
     samples = cohort.values.index
-    matrix = _most_variable(cohort.values.to_numpy())[0]
+    matrix = cohort.values.to_numpy()
+    matrix = _gathered(matrix, _most_variable(column_moments(matrix)[1]))
     if limit >= 1 or len(samples) < 2 or matrix.shape[1] < 3:
         return Specimens(cohort.patients, ())
     groups = _find_groups(matrix, pd.factorize(cohort.labels)[0], limit)
@@ -73,15 +74,23 @@ def group_specimens(cohort: Cohort, *, limit: float = 0.99) -> Specimens:
     return Specimens(patients, tuple(tuple(samples[rows]) for rows in copies))
 
 
-def find_originals(known: pd.DataFrame, new: pd.DataFrame, *, limit: float = 0.99) -> pd.Series:
+def find_originals(
+    known: pd.DataFrame,
+    new: pd.DataFrame,
+    *,
+    limit: float = 0.99,
+    features: tuple[pd.Index, pd.Index] | None = None,
+) -> pd.Series:
     """Find the samples of one cohort that are near-copies of another's.
 
     Parameters
     ----------
     known, new : DataFrame of shape (samples, features)
-        Log values, with the same features in the same order.
+        Log values.
     limit : float
         As for `group_specimens`.
+    features : pair of Index, optional
+        The features of each to compare, in one order. By default all, which must be in one order.
 
     Returns
     -------
@@ -94,21 +103,32 @@ def find_originals(known: pd.DataFrame, new: pd.DataFrame, *, limit: float = 0.9
     >>> find_originals(known, known.iloc[[4]].round(1).set_axis(["new"])).to_dict()
     {'new': 'S4'}
     """
-    ours, columns = _most_variable(known.to_numpy())
+    ours_at, theirs_at = map(
+        pd.Index.get_indexer, (known.columns, new.columns), features or (known.columns, new.columns)
+    )
+    columns = _most_variable(column_moments(known.to_numpy())[1][ours_at])
     originals = pd.Series(index=new.index, dtype="str")
     if limit >= 1 or len(columns) < 3:
         return originals.dropna()
-    theirs = new.to_numpy()[:, columns]
+    ours, theirs = (
+        _gathered(known.to_numpy(), ours_at[columns]),
+        _gathered(new.to_numpy(), theirs_at[columns]),
+    )
     if len(known) < FEWEST_SAMPLES:
         rows = {row.tobytes(): name for name, row in zip(known.index, ours, strict=True)}
         return pd.Series([rows.get(row.tobytes()) for row in theirs], new.index, dtype="str").dropna()
 
-    profiles = _deviations(ours, ours)
+    standards = column_moments(ours), column_moments(theirs)
+    profiles = _deviations(ours, *standards[0])
     reach = _gap_limit(GAP, FALSE_ALARMS / len(new), len(columns)) * _spacing(profiles)
     reach = np.maximum(reach, _same_distance(limit, len(columns)))
     # A copy may be as it was, or centred or standardised in its own cohort.
-    for standard in (ours, theirs)[: 1 + (len(new) >= FEWEST_SAMPLES)]:
-        nearest, distances = (part[:, 0] for part in _nearest(_deviations(theirs, standard), profiles, 1))
+    for standard in standards[: 1 + (len(new) >= FEWEST_SAMPLES)]:
+        found = [
+            _nearest(_deviations(theirs[part].copy(), *standard), profiles, 1)
+            for part in blocks(*theirs.shape)
+        ]
+        nearest, distances = (np.vstack(parts)[:, 0] for parts in zip(*found, strict=True))
         originals = originals.mask(distances <= reach[nearest], known.index[nearest].to_numpy())
     return originals.dropna()
 
@@ -117,7 +137,7 @@ def _find_groups(matrix: np.ndarray, classes: np.ndarray, limit: float) -> list[
     count, features = matrix.shape
     if count < FEWEST_SAMPLES:
         return _members(pd.factorize(np.array([row.tobytes() for row in matrix], dtype=object))[0])
-    profiles = _deviations(matrix, matrix)
+    profiles = _deviations(matrix, *column_moments(matrix))
     neighbours, distances = _nearest(profiles, profiles, MOST_COPIES + 1)
     same = distances <= _same_distance(limit, features)
     certain = [np.append(neighbours[row, same[row]], row) for row in np.flatnonzero(same.sum(axis=1) > 1)]
@@ -169,29 +189,34 @@ def _spacing(profiles: np.ndarray) -> np.ndarray:
     return np.minimum(distances, np.median(distances))
 
 
-def _most_variable(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The features in which patients differ most beside the noise of measurement, and their positions."""
-    variances = np.nan_to_num(pd.DataFrame(matrix, copy=False).var().to_numpy())
+def _most_variable(deviations: np.ndarray) -> np.ndarray:
+    """The positions of the features in which patients differ most beside the noise of measurement."""
+    variances = np.nan_to_num(deviations**2)
     wanted = min(FEATURES_COMPARED, max(len(variances) // 2, FEATURES_COMPARED // 3))
     columns = np.sort(np.argsort(-variances, kind="stable")[:wanted])
-    columns = columns[variances[columns] > ROUNDING]
-    return matrix[:, columns], columns
+    return columns[variances[columns] > ROUNDING]
 
 
-def _deviations(matrix: np.ndarray, standard: np.ndarray) -> np.ndarray:
-    """Unit rows of z-scores by the genes of `standard`, less each sample's overall brightness."""
-    genes = pd.DataFrame(standard, copy=False)
-    deviations, scales = pd.DataFrame(matrix - genes.mean().to_numpy()), genes.std()
-    deviations = deviations.sub(deviations.mean(axis=1), axis=0) / scales.where(scales > ROUNDING)
-    return unit_rows(deviations.fillna(0).to_numpy())
+def _gathered(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """A copy of these columns, with each sample's values together."""
+    return matrix[np.ix_(np.arange(len(matrix)), columns)]
+
+
+def _deviations(matrix: np.ndarray, means: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """In place: unit rows of z-scores by these genes' moments, less each sample's overall brightness."""
+    for part in blocks(*matrix.shape):
+        shifts = pd.DataFrame(matrix[part] - means, copy=False)
+        scores = shifts.sub(shifts.mean(axis=1), axis=0) / np.where(scales > ROUNDING, scales, np.nan)
+        matrix[part] = unit_rows(scores.fillna(0).to_numpy())
+    return matrix
 
 
 def _nearest(rows: np.ndarray, others: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the positions of the nearest others and their distances, nearest first."""
     count = min(count, len(others))
     positions, distances = [], []
-    for start in range(0, len(rows), BLOCK):
-        block = 1 - rows[start : start + BLOCK] @ others.T
+    for part in blocks(len(rows), len(others)):
+        block = 1 - rows[part] @ others.T
         near = np.argpartition(block, count - 1, axis=1)[:, :count]
         near = np.take_along_axis(near, np.take_along_axis(block, near, 1).argsort(axis=1), 1)
         positions.append(near)

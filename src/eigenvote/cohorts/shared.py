@@ -17,7 +17,7 @@ def shared_specimens(known: Cohort, other: Cohort, genes: pd.Series, *, limit: f
         probes = (pd.Series(by.index, by.to_numpy()) for by in (known.genes.dropna(), genes.dropna()))
         first, second = (by[~by.index.duplicated()] for by in probes)
         ours, theirs = (pd.Index(by) for by in first.align(second, join="inner"))
-    originals = find_originals(known.values[ours], other.values[theirs], limit=limit)
+    originals = find_originals(known.values, other.values, limit=limit, features=(ours, theirs))
     # An accession names one specimen, however its values were processed.
     accessions = known.values.index.to_series(known.given_ids).filter(regex=r"^GSM\d+$")
     same = other.given_ids.to_series(other.values.index).map(accessions if limit < 1 else {}).dropna()

@@ -26,6 +26,9 @@ from eigenvote.io.text import open_text
 
 CHUNK_CHARACTERS = 8_000_000
 CELLS_JUDGED = 8000
+WIDE = 2000  # columns
+# Arrow builds a table of the missing values for each column, so the rare ones wait for a second attempt.
+COMMONLY_MISSING = ("", "NA", "null")
 
 type Piece = tuple[pd.DataFrame, np.ndarray]
 
@@ -176,44 +179,43 @@ class TextGrid(Grid):
         return found.start() if found else None
 
     def _pieces(self, columns: Columns, decimal: str) -> Iterator[Piece]:
-        with open_text(self._path) as stream:
+        # Chunks are parsed while the next is unpacked. Arrow's memory grows with the columns being parsed.
+        workers = 1 if len(columns.names) > WIDE else 2
+        with open_text(self._path) as stream, ThreadPoolExecutor(workers) as pool:
             next(islice(stream, self._lines_read, self._lines_read), None)
-            for chunk in self._chunks("".join(self._head[columns.start :]), stream):
-                yield self._parse(chunk, columns, decimal)
+            chunks = self._chunks("".join(self._head[columns.start :]), stream)
+            yield from pool.map(
+                lambda chunk: self._parse(chunk, columns, decimal), chunks, buffersize=workers
+            )
+        pa.default_memory_pool().release_unused()
 
     def _chunks(self, first: str, stream: IO[str]) -> Iterator[str]:
-        """Whole rows. The next chunk is unpacked while this one is parsed."""
-
-        def read() -> str:
-            text = stream.read(CHUNK_CHARACTERS) + stream.readline()
-            return text + "".join(layout.rest_of_cell(stream, text))
-
-        with ThreadPoolExecutor(1) as reader:
-            chunk = first + read()
-            while chunk:
-                coming = reader.submit(read)
-                if (stop := self._find_end(chunk)) is not None:
-                    # Reading on to the end makes gzip check its sum.
-                    coming.result()
-                    yield chunk[:stop]
-                    return
-                yield chunk
-                chunk = coming.result()
+        """Whole rows."""
+        while chunk := first + stream.read(CHUNK_CHARACTERS) + stream.readline():
+            chunk, first = chunk + "".join(layout.rest_of_cell(stream, chunk)), ""
+            if (stop := self._find_end(chunk)) is not None:
+                # Reading on to the end makes gzip check its sum.
+                stream.read(CHUNK_CHARACTERS)
+                yield chunk[:stop]
+                return
+            yield chunk
         if self._must_end:
             raise cut_off(self.name)
 
     def _parse(self, chunk: str, columns: Columns, decimal: str) -> Piece:
         """Arrow reads a clean chunk. Any other is read cell by cell, which also finds what to complain of."""
-        if piece := self._parse_clean(chunk, columns, decimal):
+        if piece := self._parse_clean(chunk, columns, decimal, COMMONLY_MISSING):
             return piece
         lines = layout.unwrapped([line + "\n" for line in chunk.split("\n")], self.delimiter)
         # A note among the rows should not cost the whole chunk its speed.
         rows = "".join(line for line in lines if self.delimiter in line)
-        return self._parse_clean(rows, columns, decimal) or self._parse_rows(
+        return self._parse_clean(rows, columns, decimal, NO_VALUE) or self._parse_rows(
             layout.split_rows(lines, self.delimiter, self.name), columns, decimal
         )
 
-    def _parse_clean(self, chunk: str, columns: Columns, decimal: str) -> Piece | None:
+    def _parse_clean(
+        self, chunk: str, columns: Columns, decimal: str, missing: Sequence[str]
+    ) -> Piece | None:
         keys = [str(position) for position in range(len(columns.names))]
         numeric = [keys[at] for at in columns.numeric]
         content = chunk.encode()
@@ -224,7 +226,7 @@ class TextGrid(Grid):
                 arrow_csv.ParseOptions(delimiter=self.delimiter),
                 arrow_csv.ConvertOptions(
                     column_types=dict.fromkeys(keys, pa.string()) | dict.fromkeys(numeric, pa.float64()),
-                    null_values=NO_VALUE,
+                    null_values=missing,
                     decimal_point=decimal,
                 ),
             )
@@ -233,7 +235,7 @@ class TextGrid(Grid):
         except pa.ArrowException, ValueError:
             return None
         # Arrow runs a cell on over the line's end, wherever its quote was left open.
-        words = table.drop_columns(numeric).columns if '"' in chunk else []
+        words = table.select(list(set(keys) - set(numeric))).columns if '"' in chunk else []
         if any(compute.any(compute.match_substring(cells, "\n")).as_py() for cells in words):
             return None
         return table.select([keys[at] for at in columns.text]).to_pandas(), values

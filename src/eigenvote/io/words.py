@@ -38,7 +38,7 @@ def find_words(word: Word, choices: Iterable[str]) -> list[str]:
 
 
 def find_fields(name: Word, headings: Iterable[str]) -> list[str]:
-    """As `find_words`. `disease` also finds SDRF's `Characteristics[disease]` and GEOquery's `disease:ch1`."""
+    """As `find_words`. `disease` finds SDRF's `Characteristics[disease]` and GEOquery's `disease:ch1`."""
 
     def bare(heading: str) -> str:
         return re.sub(
