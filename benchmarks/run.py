@@ -21,6 +21,7 @@ BENCHMARKS = (
     "report",
     "tnc",
     "selection",
+    "outcomes",
     "compilation",
 )
 

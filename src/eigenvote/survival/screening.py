@@ -90,7 +90,7 @@ def _standardised(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     present = ~np.isnan(matrix)
     counts = np.maximum(present.sum(axis=0), 2)
     # Measuring from a value of its own makes a constant column exactly zero.
-    shifted = np.where(present, matrix - np.fmax.reduce(matrix, axis=0), 0)
+    shifted = np.where(present, matrix - np.fmax.reduce(matrix, axis=0, initial=-np.inf), 0)
     centred = (shifted - shifted.sum(axis=0) / counts) * present
     deviations = np.sqrt((centred**2).sum(axis=0) / (counts - 1)).clip(1e-300)
     return centred / deviations, (present[:, :1] if present.all() else present).astype(float)
