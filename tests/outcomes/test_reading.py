@@ -113,6 +113,10 @@ def test_what_cannot_be_learned_is_found_before_the_run(with_outcome):
     assert "nobody was followed until 1825" in problems(
         followed, outcome="survival", survival={"times": [1825]}
     )
+    in_days = replace(followed, name="days", measures=followed.measures * [30, 1])
+    assert "in one unit" in " ".join(
+        training_problems([followed, in_days], Study.in_memory(outcome="survival"))
+    )
     as_classes = problems(replace(measured, labels=measured.samples["size"]))
     assert "`outcome: continuous`" in as_classes
     assert "drop_classes" not in as_classes

@@ -17,7 +17,9 @@ from eigenvote.study.reading import read_cohort
 def read(shared_data):
     def cohort(folder, outcome, **fields):
         names = {"expression": "expression.tsv.gz", "samples": "samples.tsv", "annotation": "features.tsv"}
-        files = {key: str(path) for key, name in names.items() if (path := shared_data / folder / name).exists()}
+        files = {
+            key: str(path) for key, name in names.items() if (path := shared_data / folder / name).exists()
+        }
         study = Study.in_memory(outcome=outcome, train=files | fields)
         return read_cohort(folder, study.train["train"], study, training=True), study
 

@@ -7,6 +7,8 @@ import pytest
 from eigenvote.cohorts.loading import load_cohort
 from eigenvote.io.sources import fetch_sources
 from eigenvote.settings.schema import defaults
+from eigenvote.settings.study import Study
+from eigenvote.study.reading import read_cohort
 
 from . import mirror
 
@@ -56,4 +58,23 @@ def test_both_real_releases_give_the_er_positive_cases(shared_data, tmp_path, mo
         )
     assert (len(train.labels), len(test.labels)) == (608, 465)
     assert set(train.labels) == set(test.labels) == {"died", "living"}
+    assert train.labels.index.intersection(test.labels.index).empty
+
+
+@pytest.mark.parametrize(
+    "release", ["data_clinical_patient.txt", "data_clinical_patient.newer_resaved_as_csv.txt"]
+)
+def test_the_survival_study_reads_both_real_releases(shared_data, tmp_path, monkeypatch, release):
+    monkeypatch.chdir(tmp_path)
+    mirror.write_real_metabric(tmp_path / "served", shared_data, genes=20, release=release)
+    with mirror.serving(tmp_path / "served") as downloads:
+        study = Study.in_memory(**mirror.shipped_study("metabric-survival", tmp_path), downloads=downloads)
+        train, test = (
+            read_cohort(name, each, study, training=True)
+            for name, each in (study.train | study.tests).items()
+        )
+    for cohort in (train, test):
+        known = cohort.samples[cohort.labels.notna()]
+        assert cohort.measures["event"].sum() == (known["VITAL_STATUS"] == "Died of Disease").sum() > 0
+        assert cohort.measures["time"].dropna().tolist() == pytest.approx(known["OS_MONTHS"].astype(float))
     assert train.labels.index.intersection(test.labels.index).empty

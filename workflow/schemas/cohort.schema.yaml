@@ -199,6 +199,11 @@ $defs:
         minimum: 5
         default: 10
         description: Fewest events among the training samples of a survival study.
+      max_time_ratio:
+        type: number
+        minimum: 1
+        default: 8
+        description: Largest ratio between two training cohorts' longest follow-up that is still taken for one unit of time.
       max_classes:
         type: integer
         minimum: 2

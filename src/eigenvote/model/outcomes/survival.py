@@ -53,6 +53,13 @@ class Survival(Measured):
             )
         if len(alike := truth.groupby("cohort")["time"].nunique().loc[lambda counts: counts < 2]):
             yield f"Every patient of {listing(alike.index)} has the same `time`. Check that field."
+        longest, most = truth.groupby("cohort")["time"].max(), study.limits["max_time_ratio"]
+        if longest.max() > most * longest.min():
+            yield (
+                f"The longest follow-up is {longest.max():g} in {longest.idxmax()} but {longest.min():g} in "
+                f"{longest.idxmin()}. Give their times in one unit or, if they are, raise "
+                f"`limits.max_time_ratio` ({most:g})."
+            )
         if late := [time for time in study.survival.times if time > truth["time"].max()]:
             yield (
                 f"survival.times: nobody was followed until {listing(late)}. The longest follow-up is "

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from eigenvote.errors import listing
 from eigenvote.genes.moderated import moderated_slopes
 from eigenvote.report.blocks import Block, Figure
-from eigenvote.report.outcomes.estimates import Measure, Reporting, judged_rows
+from eigenvote.report.outcomes.estimates import Measure, Reporting, judged_rows, with_directions
 from eigenvote.report.outcomes.interface import Methods
 from eigenvote.report.run import Run
 from eigenvote.report.sections.first_screen import trained_on
@@ -76,14 +75,13 @@ def _associations(run: Run) -> pd.DataFrame:
     values = scores.observed["value"]
     centred = values - values.groupby(scores.observed["cohort"].to_numpy()).transform("mean")
     found = moderated_slopes(scores.eigengenes, centred.to_numpy())
-    return found.assign(direction=np.where(found["statistic"] > 0, "higher", "lower") + " at higher values")
+    return with_directions(found, "rising with the outcome", "falling as the outcome rises")
 
 
 def _methods(run: Run) -> Methods:
     return Methods(
         "A moderated t test of the slope (Smyth 2004)",
         [
-            "Gene weights came from a ridge regression on the outcome.",
             "A linear regression turned the score into the prediction.",
         ],
         ["Predictions were judged by Pearson's correlation and the root mean squared error."],
@@ -107,4 +105,5 @@ CONTINUOUS = Reporting(
     _associations,
     association_test="a moderated t test of the slope",
     grouping="side of the median",
+    weighting="ridge regression",
 )

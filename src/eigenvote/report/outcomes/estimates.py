@@ -17,6 +17,7 @@ from eigenvote.report.sections.classifiers import how_judged, panel, unseen_firs
 from eigenvote.report.sections.methods import comparator_sentences
 from eigenvote.report.sections.networks import network_sentences, networks_section
 from eigenvote.report.statements import (
+    SIGNIFICANT,
     Answer,
     Concern,
     Gap,
@@ -185,6 +186,14 @@ class Reporting:
                 file="predictions.tsv",
                 shown=shown.loc[:, (shown.notna() & shown.ne("")).any()],
             )
+
+
+def with_directions(tests: pd.DataFrame, rising: str, falling: str) -> pd.DataFrame:
+    """Words for the sign of each `statistic`. A module can help the others without following the outcome."""
+    words = np.where(tests["statistic"] > 0, rising, falling)
+    return tests.assign(
+        direction=np.where(tests["pvalue"] < SIGNIFICANT, words, "not clearly related on its own")
+    )
 
 
 def judged_rows(run: Run) -> pd.DataFrame:

@@ -41,3 +41,5 @@ class OutcomeReport:
     """The column of metrics.tsv, with `_low` and `_high` beside it, that is pooled over left-out cohorts."""
     grouping: str = "class"
     """What `Cohort.labels` sorts the samples by."""
+    weighting: str = "a shrunken linear discriminant"
+    """What gave a module network's genes their weights."""

@@ -11,7 +11,7 @@ from eigenvote.evaluation.survival_tables import survival_calibration, survival_
 from eigenvote.modules.enrichment import adjust_pvalues
 from eigenvote.report.blocks import Block, Figure, Heading, Paragraph, Table
 from eigenvote.report.cells import counted, pvalue
-from eigenvote.report.outcomes.estimates import Measure, Reporting, judged_rows
+from eigenvote.report.outcomes.estimates import Measure, Reporting, judged_rows, with_directions
 from eigenvote.report.outcomes.interface import Methods
 from eigenvote.report.run import Run
 from eigenvote.report.sections.classifiers import marking_training
@@ -60,9 +60,24 @@ def _concerns(run: Run) -> Iterator[Concern]:
             "It is the events, not the samples, that pin the figures down.",
             "Quote the ranges.",
         )
+    longest = {name: run.scores[name].observed["time"].max() for name in (TRAIN, *run.unseen)}
+    ratios = {
+        name: max(time, longest[TRAIN]) / max(min(time, longest[TRAIN]), 1e-9)
+        for name, time in longest.items()
+    }
+    if other := [
+        f"{name} ({longest[name]:g})"
+        for name in run.tests
+        if ratios.get(name, 1) > run.study.limits["max_time_ratio"]
+    ]:
+        yield Concern(
+            f"The longest follow-up is {longest[TRAIN]:g} in training, and quite another in {listing(other)}.",
+            "If its times have another unit, its observed survival cannot be set beside the predicted.",
+            "Concordance, hazard ratios and curves do not depend on the unit.",
+        )
     if centred := [name for name in run.tests if (own := run.scores[name].adaptation) and own.batch]:
         yield Concern(
-            f"Risks in {listing(centred)} are relative to that cohort's own average patient.",
+            f"Risks in {listing(centred)} are relative to the cohort's own average patient.",
             "Predicted survival takes that patient to fare as the average training patient did.",
             "The order of the risks does not depend on this.",
         )
@@ -150,15 +165,13 @@ def _adjusted(pvalues: pd.Series) -> np.ndarray:
 def _associations(run: Run) -> pd.DataFrame:
     scores = run.scores[TRAIN]
     found = score_test(scores.eigengenes, FollowUp.of(scores.observed))
-    words = np.where(found["statistic"] > 0, "higher with earlier events", "higher with later events")
-    return found.assign(direction=words)
+    return with_directions(found, "higher with earlier events", "higher with later events")
 
 
 def _methods(run: Run) -> Methods:
     return Methods(
         "The score test of a Cox model (Cox 1972)",
         [
-            "Gene weights came from a ridge regression on the martingale residuals of the follow-up.",
             "A Cox model with Efron's method for ties turned the score into a risk, and the risk groups were "
             "cut at its median in training.",
         ],
@@ -182,4 +195,11 @@ SURVIVAL = Reporting(
     stats=_stats,
     concerns=_concerns,
     methods=_methods,
-).report("Survival", _section, _associations, association_test="Cox's score test", grouping="event status")
+).report(
+    "Survival",
+    _section,
+    _associations,
+    association_test="Cox's score test",
+    grouping="event status",
+    weighting="ridge regression on the martingale residuals of the follow-up",
+)

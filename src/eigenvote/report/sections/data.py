@@ -67,7 +67,7 @@ def _cohort_row(run: Run, name: str) -> dict[str, object]:
     return {
         "cohort": name,
         "n": len(run.labels(name)),
-        "classes": class_sizes(run, name),
+        **({"classes": class_sizes(run, name)} if len(run.class_names) > 1 else {}),
         "features": cohort.values.shape[1],
         "scale": "eigengenes" if cohort.holds_eigengenes else MEANINGS[cohort.scale],
         "transform": TRANSFORMS[cohort.scale],
@@ -91,8 +91,8 @@ def _sample_figure(run: Run) -> Figure:
     return Figure(
         "samples",
         "Samples in eigengene space",
-        "Each point is a sample, on the first two principal components of the training eigengenes. Classes "
-        "should part; cohorts and batches should mix. A ring marks a sample more than three interquartile "
+        "Each point is a sample, on the first two principal components of the training eigengenes. "
+        "Cohorts and batches should mix. A ring marks a sample more than three interquartile "
         f"ranges beyond its cohort's upper quartile of distances from the centre. {removal(run)}".strip(),
         partial(sample_space, table, groupings),
         table,

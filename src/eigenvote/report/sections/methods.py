@@ -81,7 +81,7 @@ def _genes(run: Run, gene_test: str) -> Iterator[str]:
     yield f"{gene_test} ranked {features}, and each gene was represented by its best one."
     if several:
         yield "Genes were then ranked by a random-effects meta-analysis (DerSimonian and Laird 1986)."
-    rule = f"The best {study.genes.keep:.1%} of the ranking"
+    rule = f"The best {study.genes.keep:.1%} of the ranking" if study.genes.keep < 1 else "The ranking"
     if study.selection.filter:
         yield f"Genes were {_selected(run)}."
         yield from (f"{each.seen} {each.meaning}" for each in too_few_selected(run))
@@ -101,7 +101,7 @@ def _modules(run: Run, modules: Modules) -> str:
         f"{'Pearson' if settings.correlation == 'pearson' else 'biweight'} correlation, soft power "
         f"{modules.power:g}, minimum size {settings.min_size}, merging at {settings.merge_height:g}). Each "
         "module's eigengene was its first principal component"
-        + ", with the classes weighted equally" * (len(run.class_names) > 1)
+        + ", with the classes weighted equally" * (not run.model.features.outcome.groups)
         + "."
     )
 
@@ -137,7 +137,10 @@ def _validation(run: Run) -> Iterator[str]:
             "tested by pairing a regression on the fields with one that also had the network's held-out score."
         )
     for name in run.tests:
-        yield f"The test cohort {name} ({class_sizes(run, name)}) was standardised {adaptation(run, name)}."
+        sizes = (
+            class_sizes(run, name) if len(run.class_names) > 1 else counted(len(run.codes(name)), "sample")
+        )
+        yield f"The test cohort {name} ({sizes}) was standardised {adaptation(run, name)}."
 
 
 def _module_analyses(run: Run) -> Iterator[str]:

@@ -20,7 +20,7 @@ LEADING = 0.05  # of the contributions
 def blocks(run: Run, network: ModuleNetwork) -> Iterator[Block]:
     yield Paragraph(
         "The network has a node for each module: a weighted sum of those of its genes that tell the outcome. "
-        "A sample's `score` is a baseline plus one contribution from each module, and contributions.tsv "
+        "A sample's score is a baseline plus one contribution from each module, and contributions.tsv "
         "lists them."
     )
     table = run.tables["network_modules"]
@@ -96,7 +96,7 @@ def sentences(run: Run, network: ModuleNetwork) -> Iterator[str]:
             "Samples with absolute levels were quantile-normalised, and their trend along the genes' mean "
             "levels was removed. " * ranked + "Genes were standardised within each cohort. The "
             f"{counted(network.modules['genes'].sum(), 'gene')} that followed the outcome best were weighted "
-            f"by a shrunken linear discriminant. They formed {counted(len(network.modules), 'node')}: "
+            f"by {run.outcome.weighting}. They formed {counted(len(network.modules), 'node')}: "
             f"{origins.get('WGCNA', 0)} from coexpression modules that were clearly more coherent than "
             f"random genes of the signature, and {origins.get('small', 0)} from small modules of the rest "
             "(Ward 1963)."

@@ -46,8 +46,9 @@ def module_pages(run: Run) -> Iterator[Block]:
                 described | dict(zip(PERCENTILES, percentiles[:, :, column].T, strict=True))
             )
             caption = (
-                "Boxes span the middle half of the samples, and whiskers 5% to 95%. Look for the same order "
-                "in every cohort. The gap in training is optimistic."
+                "Boxes span the middle half of the samples, and whiskers 5% to 95%."
+                + " Look for the same order in every cohort. The gap in training is optimistic."
+                * (len(run.class_names) > 1)
             )
             draw = partial(box_plots, groups, percentiles[:, :, column])
             blocks.append(

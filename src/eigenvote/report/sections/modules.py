@@ -163,14 +163,15 @@ def _traits(run: Run) -> Iterator[Block]:
         return
     fields = len(table.drop_duplicates(["cohort", "trait"]))
     cut = f" The {MOST_TRAITS} strongest rows are drawn." * (fields > MOST_TRAITS)
+    optimistic = " In training, the outcome and all that goes with it look stronger than they are."
+    optimistic *= bool(run.model.classifiers)
     yield Heading("Modules and traits")
     yield Figure(
         "traits",
         "Eigengenes against the samples' fields",
         "Red is an eigengene that rises with a number, or is higher in the first of two groups; blue is "
         "the reverse. For more groups, colour shows only how much they differ. A dot marks an adjusted "
-        "p-value under 0.05. In the training cohort, the class and all that goes with it look stronger "
-        f"than they are.{cut}",
+        f"p-value under 0.05.{optimistic}{cut}",
         partial(trait_heatmap, table),
         table,
         shown=table.sort_values("pvalue"),
