@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,16 @@ class GeneDictionary:
 
     def translate(self, ids: pd.Series) -> pd.Series:
         """The training gene of each id, or NaN."""
+        # Adapting, judging and scoring each ask for the same cohort's.
+        if not (latest := self._latest.get(len(ids))) or not latest[0].equals(ids):
+            latest = self._latest[len(ids)] = ids.copy(), self._translate(ids)
+        return latest[1].copy()
+
+    @cached_property
+    def _latest(self) -> dict[int, tuple[pd.Series, pd.Series]]:
+        return {}
+
+    def _translate(self, ids: pd.Series) -> pd.Series:
         found = self._match(ids, self.genes)
         if self.links is not None and self.needs_table(ids):
             return self._match(ids, self.links)

@@ -1,6 +1,7 @@
 """Choose the probe that stands for each gene, and the genes that go on to the modules."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
@@ -76,6 +77,11 @@ class Training:
         """Each gene's p-value, corrected for being the smallest of its probes' (Sidak)."""
         with np.errstate(divide="ignore"):
             return -np.expm1(self.genes["probes"] * np.log1p(-self.genes["pvalue"]))
+
+    def by_cohort(self, values: pd.DataFrame) -> list[pd.DataFrame]:
+        """Each cohort's rows of a table by sample, which are adjacent and so need no copy."""
+        bounds = np.searchsorted(self.cohorts, np.arange(len(self.platforms) + 1))
+        return [values.iloc[start:stop] for start, stop in pairwise(bounds)]
 
     def keeping(self, genes: pd.Index) -> Self:
         """With these genes kept in place of the best ones."""

@@ -76,6 +76,8 @@ def halves(ids: pd.Series) -> pd.DataFrame:
     text = ids.astype("str").str.strip().str.upper().reset_index(drop=True)
     found = pd.DataFrame(index=text.index, columns=["id", "symbol"], dtype="str")
     text = text[text.str.contains(r"[|(]|ENS.*[_: ]|[_: ]ENS")]
+    if text.empty:
+        return found.set_axis(ids.index)
     for pattern in COMPOUNDS:
         if (fits := text.str.fullmatch(pattern)).any():
             found.loc[text.index[fits]] = text[fits].str.extract(f"^{pattern}$")[["id", "symbol"]]

@@ -31,14 +31,14 @@ class Standardised:
 
     @classmethod
     def of(cls, values: pd.DataFrame, training: Training) -> Self:
-        scales, z_scores = [], np.full(values.shape, np.nan)
-        for number, platform in enumerate(training.platforms):
-            rows = training.cohorts == number
+        scales, parts = [], []
+        for platform, part in zip(training.platforms, training.by_cohort(values), strict=True):
             scale, own = PlatformScale.fit(
-                values[rows], absolute=platform.absolute, rankable=not training.holds_eigengenes
+                part, absolute=platform.absolute, rankable=not training.holds_eigengenes
             )
             scales.append(scale)
-            z_scores[rows] = own.reindex(columns=values.columns)
+            parts.append(own.reindex(columns=values.columns))
+        z_scores = pd.concat(parts).to_numpy()
         deviations = np.array([scale.moments["spread"].reindex(values.columns) for scale in scales])
         return cls(tuple(scales), values.columns, z_scores, deviations)
 

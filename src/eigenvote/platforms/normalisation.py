@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial.polynomial import polyvander
 
 from eigenvote.cohorts.scale import FEWEST_TO_RANK
 from eigenvote.records import saved_as
@@ -16,6 +17,7 @@ FEWEST_FOR_CURVE = 100  # genes; among fewer, a cubic trend would follow the sig
 REAL_LEVELS = 0.03  # of a gene's variance; levels that differ by less may only mirror the class mix
 USUAL = 2  # times the mean variance: as far out as a platform's own samples usually get
 OFFSETS = 3  # times the excess variance, as neighbouring genes share their offsets and these do not cancel
+BLOCK = 256  # genes a step, so that the scratch arrays stay in cache
 FEWEST_MEASURED = 3  # samples, for a gene to have a deviation
 
 
@@ -66,7 +68,8 @@ class PlatformScale:
         matrix = values.to_numpy(float)
         levels, deviations, counts = _moments(matrix)
         usable = (counts >= min(FEWEST_MEASURED, len(matrix))) & (deviations > 1e-9 * np.abs(levels))
-        matrix, levels, deviations = matrix.compress(usable, axis=1), levels[usable], deviations[usable]
+        if not usable.all():
+            matrix, levels, deviations = matrix.compress(usable, axis=1), levels[usable], deviations[usable]
         centres, spreads = levels, deviations
         ranked = rankable and len(levels) >= (FEWEST_TO_RANK if absolute else FEWEST_RATIOS)
         if ranked:
@@ -82,7 +85,8 @@ class PlatformScale:
             "spread": spreads,
             "shift": 0.0,
         }
-        z_scores = pd.DataFrame((matrix - centres) / spreads, values.index, genes, copy=False)
+        matrix = np.subtract(matrix, centres, out=matrix if ranked else None)
+        z_scores = pd.DataFrame(np.divide(matrix, spreads, out=matrix), values.index, genes, copy=False)
         return cls(pd.DataFrame(moments, genes), ranked, ranked and absolute), z_scores
 
     def shifted(self, shifts: pd.Series) -> Self:
@@ -188,26 +192,28 @@ def normalise(matrix: np.ndarray, levels: np.ndarray, deviations: np.ndarray) ->
     >>> normalise(np.array([[10.0, 400, 9000]]), levels, np.zeros(3)).round(6).tolist()
     [[2.0, 5.0, 9.0]]
     """
-    normalised = np.full(matrix.shape, np.nan)
-    known = np.empty(0, int)
-    for sample, row in zip(np.ascontiguousarray(matrix), normalised, strict=True):
-        present = np.flatnonzero(~np.isnan(sample))
-        if not len(present):
+    normalised = np.array(matrix, float, order="C")
+    known = np.empty(0, bool)
+    pooled = (levels[:, None] + deviations[:, None] * OCTILES).ravel()
+    order = np.argsort(pooled)
+    pooled, owners = pooled[order], order // len(OCTILES)
+    for sample in normalised:
+        if not (measured := ~np.isnan(sample)).any():
             continue
-        if not np.array_equal(present, known):
-            known, own = present, levels[present]
-            pooled = np.sort(own[:, None] + deviations[present, None] * OCTILES, axis=None)
-            quantiles = pooled.reshape(len(present), -1).mean(axis=1)
+        if not np.array_equal(measured, known):
+            known, present = measured, slice(None) if measured.all() else np.flatnonzero(measured)
+            own = levels[present]
+            quantiles = pooled[measured[owners]].reshape(len(own), -1) @ np.ones(len(OCTILES)) / len(OCTILES)
             trends = _trends(own, deviations[present])
         ranked = _by_rank(sample[present], quantiles)
-        row[present] = ranked - (trends @ (ranked - own)) @ trends
+        sample[present] = ranked - (trends @ (ranked - own)) @ trends
     return normalised
 
 
 def _trends(levels: np.ndarray, deviations: np.ndarray) -> np.ndarray:
     """Orthogonal polynomials of the levels, as rows. Their squared length is the share to be removed."""
     spread = max(levels.std(), 1e-12)
-    powers = np.vander((levels - levels.mean()) / spread, 4 if len(levels) >= FEWEST_FOR_CURVE else 2)
+    powers = polyvander((levels - levels.mean()) / spread, 3 if len(levels) >= FEWEST_FOR_CURVE else 1)
     lengths, directions = np.linalg.eigh(powers.T @ powers)
     usable = lengths > 1e-9 * lengths[-1]
     share = spread**2 / (spread**2 + REAL_LEVELS * np.mean(deviations**2))
@@ -215,20 +221,34 @@ def _trends(levels: np.ndarray, deviations: np.ndarray) -> np.ndarray:
 
 
 def _by_rank(sample: np.ndarray, quantiles: np.ndarray) -> np.ndarray:
-    order = np.argsort(sample)
-    starts = np.flatnonzero(np.diff(sample[order], prepend=-np.inf))
-    ties = np.diff(starts, append=len(sample))
+    # Sorting is several times faster than argsort, so each value carries its position in its last bits.
+    position_bits = (1 << len(sample).bit_length()) - 1
+    keys = sample.view(np.int64) & ~position_bits | np.arange(len(sample))
+    keys.view(float).sort()
+    ordered = (keys & ~position_bits).view(float)
+    repeats = np.concatenate([[False], ordered[1:] == ordered[:-1], [False]])
+    tied = np.flatnonzero(repeats[1:] | repeats[:-1])
+    ties = np.cumsum(~repeats[tied]) - 1
+    shared = quantiles.copy()
+    shared[tied] = (np.bincount(ties, quantiles[tied]) / np.bincount(ties))[ties]
     ranked = np.empty(len(sample))
-    ranked[order] = np.repeat(np.add.reduceat(quantiles, starts) / ties, ties)
+    ranked[keys & position_bits] = shared
     return ranked
 
 
 def _moments(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each column's mean, deviation and count, without NumPy's warnings for empty ones."""
-    measured = ~np.isnan(matrix)
-    counts = measured.sum(axis=0)
-    means = matrix.sum(axis=0, where=measured) / np.maximum(counts, 1)
-    squares = np.square(matrix - means).sum(axis=0, where=measured)
+    means, squares, counts = np.zeros((3, matrix.shape[1]))
+    for start in range(0, matrix.shape[1], BLOCK):
+        block = slice(start, start + BLOCK)
+        values = matrix[:, block].copy(order="K")
+        missing = np.nonzero(gaps) if (gaps := np.isnan(values)).any() else np.empty((2, 0), int)
+        values[*missing] = 0
+        counts[block] = len(values) - np.bincount(missing[1], minlength=values.shape[1])
+        means[block] = values.sum(axis=0) / np.maximum(counts[block], 1)
+        values -= means[block]
+        values[*missing] = 0
+        squares[block] = np.einsum("ij,ij->j", values, values)
     return means, np.sqrt(squares / np.maximum(counts - 1, 1)), counts
 
 
