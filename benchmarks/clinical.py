@@ -41,9 +41,9 @@ def gain(cohort: Cohort, study: Study) -> pd.Series:
     ]
 
 
-def noise() -> pd.DataFrame:
-    """NKI's grade, with simulated fields, or with the expression dealt out to the wrong patients."""
-    cohort, study = read(*REAL[0][:2], clinical=REAL[0][2], genes={"max": 100})
+def noise(keys: dict[str, str]) -> pd.DataFrame:
+    """NKI with simulated fields, or with the expression dealt out to the wrong patients."""
+    cohort, study = read(REAL[0][0], keys, clinical=REAL[0][2], genes={"max": 39})
     rows = []
     for seed in SEEDS:
         draws, index = np.random.default_rng(seed), cohort.labels.index
@@ -78,5 +78,6 @@ def operating_points() -> pd.DataFrame:
 
 if __name__ == "__main__":
     real = pd.DataFrame({folder: gain(*read(folder, keys, clinical=names)) for folder, keys, names in REAL})
-    for table in (real.T.drop(columns=["cohort", "answer"]).infer_objects(), noise(), operating_points()):
+    noises = pd.concat({"grade": noise(REAL[0][1]), "survival": noise(REAL[2][1])})
+    for table in (real.T.drop(columns=["cohort", "answer"]).infer_objects(), noises, operating_points()):
         print(table.round(3).to_string(), end="\n\n")

@@ -72,7 +72,8 @@ def test_a_confounder_and_a_training_sample_in_a_test_are_named(simulate_cohort)
     dictionary = build_dictionary(train.genes, [], gene_ids="none", downloads={})
     findings = check_cohorts(gather_training([train], study), {test.name: test}, dictionary, study)
     assert [each.field for each in findings.confounders["train"]] == ["site"]
-    assert (originals := findings.originals[test.name]).to_dict() == {"S1_0": "S0_7"}
+    originals = findings.originals[test.name]
+    assert originals.to_dict() == {"S1_0": "S0_7"}
 
     scores = score_test(fit([train], study)[0], test, Adapt.AUTO, study.limits, originals)
     assert cohort_metrics(scores, NETWORK)["n"] == 29

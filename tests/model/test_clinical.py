@@ -144,4 +144,4 @@ def test_real_expression_adds_to_age_in_glioma_grade(shared_data):
     study = settings(train=train | {"label": "label"}, clinical=["age", "sex"])
     cohort = read_cohort("train", study.train["train"], study, training=True)
     found = gain(cross_validate([cohort], study), study.clinical)
-    assert 0.6 < found["clinical_only"] < found["with_clinical"]
+    assert 0.6 < found["clinical_only"] < found["with_clinical"] - 0.05
