@@ -92,7 +92,9 @@ class StudyEstimator(BaseEstimator):
         given["samples"] = given.get("module_samples")
         return {
             "genes": {"keep": given["keep"], "max": given["max_genes"]},
-            "modules": {field.name: given[field.name] for field in fields(ModuleSettings)},
+            "modules": {
+                field.name: given[field.name] for field in fields(ModuleSettings) if field.name in given
+            },
         }
 
     def _fit(

@@ -74,6 +74,8 @@ class EigengeneClassifier(_Classifier):
         Modules whose eigengenes correlate above 1 minus this are merged.
     deep_split : int
         From 0 to 4; higher cuts the gene tree more finely.
+    exact : bool
+        Whether to cluster every kept gene, and not 2,500 of them. The ``paper`` protocol always does.
     module_samples : str, optional
         The class to find modules in, or ``"all"``. By default the protocol's choice.
     count : int
@@ -122,6 +124,7 @@ class EigengeneClassifier(_Classifier):
         correlation: str = DEFAULTS.modules.correlation,
         merge_height: float = DEFAULTS.modules.merge_height,
         deep_split: int = DEFAULTS.modules.deep_split,
+        exact: bool = DEFAULTS.modules.exact,
         module_samples: Word | None = None,
         count: int = DEFAULTS.networks.count,
         voters: int = DEFAULTS.networks.voters,
@@ -140,6 +143,7 @@ class EigengeneClassifier(_Classifier):
         self.correlation = correlation
         self.merge_height = merge_height
         self.deep_split = deep_split
+        self.exact = exact
         self.module_samples = module_samples
         self.count = count
         self.voters = voters
