@@ -18,13 +18,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from eigenvote.errors import InputError, suggestion
-from eigenvote.evaluation.curves import curve_table
+from eigenvote.evaluation.curves import class_names, curve_table
 from eigenvote.evaluation.pooling import forest_table, left_out_rows, pool
+from eigenvote.evaluation.survival_tables import survival_curves
 from eigenvote.evaluation.tables import CROSS_VALIDATION, TRAIN
 from eigenvote.evaluation.traits import welch_pvalues
 from eigenvote.modules.eigengenes import module_name
 from eigenvote.modules.enrichment import adjust_pvalues
 from eigenvote.report.figures import graphs, heatmaps
+from eigenvote.report.figures.estimates import draw_predicted, draw_survival
 from eigenvote.report.figures.forests import draw_forest
 from eigenvote.report.figures.modules import draw_preservation, draw_shares
 from eigenvote.report.figures.performance import MOST_COLOURS, draw_curve, draw_intervals
@@ -39,10 +41,12 @@ __all__ = [
     "network",
     "performance",
     "precision_recall",
+    "predicted",
     "preservation",
     "roc",
     "samples",
     "shares",
+    "survival",
     "traits",
 ]
 
@@ -398,10 +402,79 @@ def network(arcs: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
     return graphs.class_network(_table(arcs, "network"), ax=ax or _new_axes(7, 5)).figure
 
 
-def _curve(kind: str, source: Any, cohort: str | None, classifiers: Sequence[str], ax: Axes | None) -> Figure:
+@_names_as_text
+def survival(
+    predictions: Any, cohort: str | None = None, *, classifier: str | None = None, ax: Axes | None = None
+) -> Figure:
+    """Kaplan-Meier curves of the risk groups, with the numbers at risk, for ``outcome: survival``.
+
+    Parameters
+    ----------
+    predictions, cohort, ax
+        As for `roc`.
+    classifier : str, optional
+        By default the first.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"time": [1.0, 2, 3, 4], "event": [1.0, 1, 1, 0], "risk_group": ["high"] * 2 + ["low"] * 2})
+    >>> survival(rows.assign(classifier="gene_score", cohort="new")).axes[0].lines[0].get_ydata()[-1].item()
+    0.5
+    """
+    rows = _rows(_judged(predictions, cohort, ["time", "event", "risk_group"]), "classifier", classifier)
+    ax = ax or _new_axes(5, 4.5)
+    draw_survival(ax, survival_curves(rows))
+    ax.legend(title=rows["cohort"].iloc[0], frameon=False)
+    return _finished(ax)
+
+
+@_names_as_text
+def predicted(
+    predictions: Any, cohort: str | None = None, *, classifier: str | None = None, ax: Axes | None = None
+) -> Figure:
+    """Predicted numbers against the true ones, for ``outcome: continuous``.
+
+    Parameters
+    ----------
+    predictions, cohort, classifier, ax
+        As for `survival`.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"truth": [1, 4], "predicted": [2, 3], "predicted_low": [0, 1]})
+    >>> predicted(rows.assign(classifier="gene_score", cohort="new")).axes[0].get_title()
+    'new'
+    """
+    rows = _rows(_judged(predictions, cohort, ["truth", "predicted_low"]), "classifier", classifier)
+    ax = ax or _new_axes(4.5, 4.5)
+    draw_predicted(ax, rows)
+    ax.set_title(rows["cohort"].iloc[0])
+    return _finished(ax)
+
+
+def _judged(source: Any, cohort: str | None, columns: list[str]) -> pd.DataFrame:
+    """One cohort's rows of predictions.tsv that have a value in these columns."""
     table = _table(source, "predictions")
-    labelled = table[table["truth"].fillna("") != ""].astype({"truth": "str"})
-    table = _rows(labelled if cohort else _unseen(labelled), "cohort", cohort)
+    if absent := [name for name in columns if name not in table]:
+        raise InputError(f"This figure is for another outcome: the predictions have no `{absent[0]}`.")
+    known = _table(
+        table[(table[columns].notna() & table[columns].ne("")).all(axis=1)], "labelled predictions"
+    )
+    return _rows(known if cohort else _unseen(known), "cohort", cohort)
+
+
+def _curve(kind: str, source: Any, cohort: str | None, classifiers: Sequence[str], ax: Axes | None) -> Figure:
+    if not class_names(_table(source, "predictions")):
+        raise InputError("These curves are for classes. For another outcome, see `survival` and `predicted`.")
+    table = _judged(source, cohort, ["truth"]).astype({"truth": "str"})
     if classifiers:
         table = pd.concat(_rows(table, "classifier", name) for name in np.atleast_1d(classifiers))
     if (points := curve_table(table)).empty:

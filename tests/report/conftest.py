@@ -2,13 +2,14 @@
 
 import shutil
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from eigenvote.cohorts.cohort import Cohort
+from eigenvote.cohorts.measures import read_follow_up, read_value
 from eigenvote.evaluation.module_checks import stability_table
 from eigenvote.evaluation.subtypes import subtype_tables
 from eigenvote.model.fitting import fit_genes
@@ -29,6 +30,23 @@ def eigengene_cohort(count, *, effect, seed=0, size=60):
     frame = pd.DataFrame(values, labels.index, [f"ME{number + 1}" for number in range(count)])
     genes = frame.columns.to_series()
     return Cohort(f"cohort{seed}", frame, genes, labels.to_frame("label"), labels, holds_eigengenes=True)
+
+
+def measured(cohort, outcome):
+    """With a time to an event, or a number, that follows the first module."""
+    draws, driver = np.random.default_rng(0), cohort.values.iloc[:, :10].mean(axis=1)
+    noisy = (driver - driver.mean()) * 3 + draws.normal(size=len(driver))
+    if outcome == "survival":
+        events = pd.Series(draws.choice(["1", "1", "0"], len(noisy)), noisy.index)
+        labels, measures = read_follow_up(np.exp(-noisy / 2).astype("str"), events)
+    else:
+        labels, measures = read_value((50 + 10 * noisy).astype("str"))
+    return replace(
+        cohort,
+        labels=labels,
+        measures=measures,
+        samples=cohort.samples.assign(age=np.resize(["40", "55", "61"], len(noisy))),
+    )
 
 
 def forty_modules(seed):
@@ -131,6 +149,9 @@ def runs(simulate_cohort):
             simulate(), simulate((1,), seed=1), classifiers=[NETWORK, "gene_score"]
         ),
     }
+    for outcome in ("survival", "continuous"):
+        settings = {"outcome": outcome, "clinical": ["age"], "validation": {"folds": 2}}
+        recipes[outcome] = partial(make_run, measured(simulate(), outcome), **settings)
     return cache(lambda name: recipes[name]())
 
 

@@ -15,8 +15,6 @@ from eigenvote.report.sections.across_cohorts import disagreement
 from eigenvote.report.sections.first_screen import first_screen
 from eigenvote.report.statements import Answer, Gap, lead_stat
 
-from .in_memory import make_run
-
 VISIBLE = """[...document.querySelectorAll("#summary :is(tr, li, p, .driver)")]
   .filter((each) => each.checkVisibility() && each.getBoundingClientRect().bottom < innerHeight)
   .map((each) => each.innerText.replace(/\\s+/g, " "))"""
@@ -89,13 +87,8 @@ def test_left_out_cohorts_lead_and_the_odd_one_is_named(browser, pages):
     assert "cohort3 (ME" in browser.run("document.querySelector('#figure-module_effects').innerText")
 
 
-def test_the_clinical_answer_is_in_sight(browser, simulate_cohort, page_of):
-    cohort = simulate_cohort((25, 25))
-    cohort = replace(
-        cohort, samples=cohort.samples.assign(age=[str(40 + number % 17) for number in range(50)])
-    )
-    run = make_run(cohort, clinical=["age"], classifiers=["bayesian_network"], validation={"folds": 2})
-    browser.open(page_of(run))
+def test_the_clinical_answer_is_in_sight(browser, pages):
+    browser.open(pages("continuous"))
     assert "what the clinic knows? Cross-validation. Expression adds to age" in str(browser.run(VISIBLE))
 
 

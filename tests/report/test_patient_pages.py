@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-from dataclasses import replace
 from io import StringIO
 
 import numpy as np
@@ -97,13 +96,47 @@ def test_only_earlier_pages_are_replaced(folder, calls, tmp_path):
     assert "is a file" in str(predict(folder, folder / "new.tsv").exception)
 
 
-def test_another_classifier_and_a_model_without_a_record_say_so(folder, tmp_path):
+def test_another_classifier_has_its_own_record_and_names_no_module(folder, tmp_path):
     assert predict(folder, tmp_path, "--classifier", "gene_score").exit_code == 0
     page = (tmp_path / "S1.html").read_text()
     assert "2-fold cross-validation" in page and "Only the network names modules" in page
-    save_model(replace(open_model(folder / "model.eigenvote"), guide=None), folder / "bare.eigenvote")
-    assert predict(folder, tmp_path, model="bare.eigenvote").exit_code == 0
-    assert "does not record how often" in (tmp_path / "S1.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("outcome", "phrases"),
+    [
+        ("survival", ["Survival at", "had the event first", "Raising the risk", "With age too"]),
+        (
+            "continuous",
+            ["95% prediction interval", "missed the truth by", "Raising the estimate", "With age too"],
+        ),
+    ],
+)
+def test_other_outcomes_get_their_own_result(browser, runs, tmp_path, outcome, phrases):
+    run = runs(outcome)
+    save_model(
+        with_validation(run.model, run.scores, run.tables["enrichment"], run.study),
+        tmp_path / "model.eigenvote",
+    )
+    run.cohorts["train"].values[:3].T.to_csv(tmp_path / "new.tsv", sep="\t", index_label="gene")
+    run.cohorts["train"].samples.to_csv(tmp_path / "sheet.tsv", sep="\t", index_label="sample")
+    done = predict(tmp_path, tmp_path / "pages", "--samples", tmp_path / "sheet.tsv")
+    estimate = pd.read_csv(StringIO(done.stdout), sep="\t").iloc[0, 1]
+    text = text_of(browser, tmp_path / "pages" / "S0_0.html")
+    assert [phrase for phrase in phrases if phrase in text] == phrases
+    assert float(re.search(r"add up to the [a-z ]+, (\S+\d)", text)[1]) == pytest.approx(estimate, abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["robust", "paper"])
+def test_a_model_of_the_first_release_gets_pages(r_results, tmp_path, name):
+    samples = r_results / "models" / "simulated_samples.tsv"
+    (tmp_path / "new.tsv").symlink_to(samples)
+    model = samples.with_name(f"format1-{name}.eigenvote")
+    done = predict(tmp_path, tmp_path / "pages", "--reference", samples, model=model)
+    first = pd.read_csv(StringIO(done.stdout), sep="\t").iloc[0]
+    page = (tmp_path / "pages" / f"{first['sample']}.html").read_text()
+    assert f"<strong>{first.predicted}</strong>" in page and f"For {first.predicted}" in page
+    assert "does not record how often" in page
 
 
 def test_the_model_holds_no_array_by_sample(runs, folder):

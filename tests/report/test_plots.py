@@ -65,6 +65,17 @@ def test_roc_curves_enclose_scikit_learns_areas_and_name_their_cohort(runs):
     assert ax.get_title() == "ROC: cohort1"
 
 
+def test_other_outcomes_and_several_cohorts_have_their_figures(runs):
+    hazards, numbers, cohorts = (results_of(runs(name)) for name in ("survival", "continuous", "cohorts"))
+    at_start = [text.get_text() for text in plots.survival(hazards).axes[0].texts if text.xy[0] == 0]
+    assert sum(int(text) for text in at_start if text.isdigit()) == 100
+    assert len(plots.predicted(numbers).axes[0].lines[1].get_xdata()) == 100
+    assert plots.forest(cohorts).axes[0].texts[4].get_text() == "all, pooled"
+    assert plots.shares(cohorts).axes[0].texts[0].get_text() == cohorts.network_modules["module"][0]
+    with pytest.raises(InputError, match="for classes"):
+        plots.roc(hazards)
+
+
 def test_a_mistyped_name_is_answered_with_the_right_one(runs):
     results = results_of(runs("full"))
     with pytest.raises(InputError, match="Did you mean 'cohort1'"):

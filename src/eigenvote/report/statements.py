@@ -122,7 +122,10 @@ def lead_in_words(gaps: Mapping[str, Sequence[Gap]]) -> str:
         for side, sign in (("ahead", 1), ("behind", -1))
         if (places := [f"{cohort} ({gap.text})" for cohort, gap in clear if gap.gain * sign > 0])
     ]
-    return f"It is {', and '.join(parts)}." if parts else "Not clearly: every difference is within chance."
+    rest = " Elsewhere the difference is within chance." * (len(dict(clear)) < len(gaps))
+    return (
+        f"It is {', and '.join(parts)}.{rest}" if parts else "Not clearly: every difference is within chance."
+    )
 
 
 def prior_sentence(prior: str) -> str:

@@ -32,8 +32,8 @@ def clinical_section(run: Run) -> Iterator[Block]:
     if (table := run.tables.get("clinical_gain")) is None or table.empty:
         return
     yield Paragraph(
-        "`clinical_only` reads the fields alone, and `with_clinical` the fields and the network's score. Both "
-        "were fitted and judged on the same samples as every other classifier."
+        "`clinical_only` reads the fields alone, and `with_clinical` the fields and the network's score. "
+        "Both were fitted and judged on the same samples as every other classifier."
     )
     yield Bullets([f"{cohort_title(row.cohort)}. {row.answer}" for row in table.itertuples()])
     yield Table(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from eigenvote.cohorts.scale import MEANINGS, TRANSFORMS
 from eigenvote.errors import listing
+from eigenvote.model.projection import Basis
 from eigenvote.report.blocks import Block, Bullets, Figure, Fold, Heading, Paragraph, Table
 from eigenvote.report.cells import counted
 from eigenvote.report.figures.samples import sample_space
@@ -41,10 +42,10 @@ def data_section(run: Run) -> Iterator[Block]:
 def adaptation(run: Run, name: str) -> str:
     """How a cohort was brought onto the training scale."""
     own = None if name in run.training else run.scores[name].adaptation
-    adapted = own.batch if own else None
-    if adapted is None:
-        ranked = getattr(run.model.features.projection, "ranks", None) is not None
-        return "by ranks within each sample" if ranked else "by the training means and deviations"
+    if own and own.basis is Basis.LEVELS:
+        return "one sample at a time, by its own levels"
+    if own is None or (adapted := own.batch) is None:
+        return "by the training means and deviations"
     if adapted.class_mix is None:
         return "by the cohort's own means and deviations"
     mix = adapted.mix_text(run.class_names)

@@ -133,8 +133,8 @@ def _validation(run: Run) -> Iterator[str]:
         )
     if "clinical_gain" in run.tables:
         yield (
-            f"The clinical fields were {listing(run.study.clinical, limit=99)}. What expression adds to them was "
-            "tested by pairing a regression on the fields with one that also had the network's held-out score."
+            f"The clinical fields were {listing(run.study.clinical, limit=99)}. A regression on them was "
+            "compared, by a paired test, with one that also had the network's held-out score."
         )
     for name in run.tests:
         sizes = (

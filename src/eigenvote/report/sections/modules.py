@@ -93,8 +93,11 @@ def _detection(run: Run, modules: Modules) -> Iterator[Block]:
         "Each leaf is a gene, and deep branches are groups of tightly linked genes. The strip shows each "
         "gene's module; pale grey is unassigned (ME0 in the table). Colours repeat after seven modules, "
         f"and a name is left out where it has no room. Of {counted(len(labels), 'gene')}, "
-        f"{(labels == 0).sum():,} joined no module of this tree."
-        + " The network formed small modules of those among them that tell the outcome."
+        f"{(labels == 0).sum():,} are grey."
+        + (
+            " Those joined no module, or one no more coherent than random genes; the network grouped the "
+            "useful ones into small modules."
+        )
         * bool(run.small_modules),
         partial(draw.dendrogram, places, x, heights, labels.to_numpy()),
         pd.DataFrame(leaves).sort_values("position"),
