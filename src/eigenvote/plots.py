@@ -2,9 +2,6 @@
 
 Each function takes one of the tables that `eigenvote.read_results` gives, or all of them as one object.
 It draws on `ax` if one is given, and returns the matplotlib figure.
-
->>> results = eigenvote.read_results("results/simulated")  # doctest: +SKIP
->>> eigenvote.plots.roc(results.predictions).savefig("roc.pdf")  # doctest: +SKIP
 """
 
 from collections.abc import Sequence
@@ -421,7 +418,8 @@ def survival(
 
     Examples
     --------
-    >>> rows = pd.DataFrame({"time": [1.0, 2, 3, 4], "event": [1.0, 1, 1, 0], "risk_group": ["high"] * 2 + ["low"] * 2})
+    >>> rows = pd.DataFrame({"time": [1.0, 2, 3, 4], "event": [1.0, 1, 1, 0]})
+    >>> rows["risk_group"] = ["high", "high", "low", "low"]
     >>> survival(rows.assign(classifier="gene_score", cohort="new")).axes[0].lines[0].get_ydata()[-1].item()
     0.5
     """

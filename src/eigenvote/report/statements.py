@@ -8,6 +8,8 @@ from math import isnan
 from typing import Self
 
 from eigenvote.errors import listing
+from eigenvote.model.module_projection import PlacedBatch
+from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.report.cells import pvalue
 
 SIGNIFICANT = 0.05
@@ -126,6 +128,12 @@ def lead_in_words(gaps: Mapping[str, Sequence[Gap]]) -> str:
     return (
         f"It is {', and '.join(parts)}.{rest}" if parts else "Not clearly: every difference is within chance."
     )
+
+
+def placed_by(adaptation: Adaptation) -> Basis:
+    """What truly placed the samples: a batch that looks like one class is set aside for their own levels."""
+    batch = adaptation.batch
+    return Basis.LEVELS if isinstance(batch, PlacedBatch) and batch.scale is None else adaptation.basis
 
 
 def prior_sentence(prior: str) -> str:

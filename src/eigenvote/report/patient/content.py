@@ -15,12 +15,13 @@ from eigenvote.platforms.causes import STILL_RANKED, Cause
 from eigenvote.report.cells import counted
 from eigenvote.report.patient.evidence import Evidence, EvidenceReader
 from eigenvote.report.patient.results import Result, result
+from eigenvote.report.statements import placed_by
 from eigenvote.settings.schema import NETWORK
 
 LOW_COVERAGE = 0.3
 PLACED = {
     Basis.TRAINING: "As a sample that was measured and processed like the training samples.",
-    Basis.LEVELS: "Alone, by its own levels. A reference batch from its platform is more accurate.",
+    Basis.LEVELS: "Alone, by its own levels. A mixed reference batch from its platform is more accurate.",
     Basis.REFERENCE: "Against an unlabelled reference batch from its platform.",
 }
 
@@ -95,7 +96,7 @@ class Pages:
         if self.scores.blind[self.model.main].iloc[row]:
             yield Check("Classifier's genes", False, "None was measured, so the result is a guess.")
         if adaptation := self.scores.adaptation:
-            yield Check("How it was scored", None, PLACED[adaptation.basis])
+            yield Check("How it was scored", None, PLACED[placed_by(adaptation)])
 
     @cached_property
     def _rows(self) -> list[dict[str, Any]]:

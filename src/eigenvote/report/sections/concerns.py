@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from eigenvote.errors import listing
+from eigenvote.modules.power import GOOD_FIT
 from eigenvote.report.cells import counted
 from eigenvote.report.redaction import without_secrets
 from eigenvote.report.run import Run
@@ -33,7 +34,7 @@ def concerns(run: Run) -> list[Concern]:
         *_design(run),
         *map(Concern.of, run.findings.warnings),
         *_outliers(run),
-        *map(Concern.of, run.modules.notes if run.modules else ()),
+        *_poor_fit(run),
     ]
     # The verdicts point to these by number, so they must not be folded away.
     found.sort(key=lambda each: not (each.undermines or each is SIMULATED))
@@ -164,6 +165,16 @@ def _design(run: Run) -> Iterator[Concern]:
             f"The input has only {counted(features, 'feature' if run.has_genes else 'eigengene')}.",
             "If they were chosen with these labels, the held-out training samples' figures are optimistic.",
             "If so, start from all genes, or quote only a test cohort.",
+        )
+
+
+def _poor_fit(run: Run) -> Iterator[Concern]:
+    fits = run.modules.power_fits if run.modules else None
+    if run.modules and fits is not None and (best := fits["r_squared"].max()) < GOOD_FIT:
+        yield Concern(
+            f"No soft power gave a scale-free network (best fit {best:.2f}), so {run.modules.power:g} was used.",
+            "One strong influence, the outcome or a batch, often does that, and makes a few broad modules.",
+            "Look for a batch in the figure of the samples.",
         )
 
 

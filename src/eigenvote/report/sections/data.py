@@ -16,6 +16,7 @@ from eigenvote.report.redaction import without_secrets
 from eigenvote.report.run import Run
 from eigenvote.report.sections.concerns import absent_tests
 from eigenvote.report.sections.first_screen import class_sizes
+from eigenvote.report.statements import placed_by
 
 MOST_BATCH_FIELDS = 4
 
@@ -42,7 +43,7 @@ def data_section(run: Run) -> Iterator[Block]:
 def adaptation(run: Run, name: str) -> str:
     """How a cohort was brought onto the training scale."""
     own = None if name in run.training else run.scores[name].adaptation
-    if own and own.basis is Basis.LEVELS:
+    if own and placed_by(own) is Basis.LEVELS:
         return "one sample at a time, by its own levels"
     if own is None or (adapted := own.batch) is None:
         return "by the training means and deviations"

@@ -69,6 +69,7 @@ def _features(run: Run, gene_test: str) -> Iterator[str]:
         yield f"The input was {counted(len(run.module_names), 'ready-made eigengene')}."
     if run.modules is not None:
         yield _modules(run, run.modules)
+        yield from run.modules.notes
 
 
 def _genes(run: Run, gene_test: str) -> Iterator[str]:

@@ -105,6 +105,12 @@ def sentences(run: Run, network: ModuleNetwork) -> Iterator[str]:
         "The nodes entered a linear Gaussian Bayesian network whose root was the outcome, with further arcs "
         "chosen by AIC. Its score is a baseline plus one term for each module."
     )
+    if (
+        run.has_genes
+        and run.study.outcome == "classes"
+        and any((own := run.scores[name].adaptation) and own.batch for name in run.tests)
+    ):
+        yield "In a reference batch, genes that it measured poorly were given less weight, without labels."
     if run.study.outcome == "classes":
         yield (
             f"Probabilities were calibrated on {_held_out(run, network)}, for which genes, weights and arcs "
