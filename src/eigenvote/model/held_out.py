@@ -72,7 +72,7 @@ def cross_fit(
         found = test(own.z_scores, ~fold.held_out, cohorts, own.deviations)
         modules = None if labels is None else labels.reindex(own.genes, fill_value=0)
         fitted = fit_signature(own.genes, found, modules, most=fold.candidates)
-        gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance, len(found.cohorts))
+        gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance)
         z_scores = pd.DataFrame(own.z_scores[:, fitted.columns], columns=fitted.signature.genes)
         scores = fitted.signature.nodes(z_scores).to_numpy() @ gaussian.slopes
         stretch = final[~fold.held_out].std() / max(scores[~fold.held_out].std(), 1e-300)

@@ -37,7 +37,7 @@ def fit_projection(
     whole, cohorts = Standardised.of(training.values, training), training.cohorts
     found = training.gene_test(whole.z_scores, np.ones(len(cohorts), bool), cohorts, whole.deviations)
     fitted = fit_signature(whole.genes, found, labels)
-    gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance, len(cohorts))
+    gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance)
     own = fitted.signature.nodes(
         pd.DataFrame(whole.z_scores[:, fitted.columns], columns=fitted.signature.genes)
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from eigenvote.records import saved_as
 
+WEAKEST = 0.002  # partial correlation
 MOST_PARENTS = 3  # besides Effect; enough to discount what modules say twice, and few enough to read
 
 
@@ -62,19 +63,18 @@ class LinearGaussian:
         return order[:, -1], order[:, -2]
 
 
-def fit_linear_gaussian(means: np.ndarray, covariance: np.ndarray, samples: int) -> LinearGaussian:
+def fit_linear_gaussian(means: np.ndarray, covariance: np.ndarray) -> LinearGaussian:
     """Learn the arcs and the parameters from the nodes' moments.
 
     Nodes are taken in order of how well they tell the classes apart. Each gains parents from those before
-    it, the best first, for as long as Akaike's criterion improves.
+    it, the best first, by partial correlation. The covariance is already shrunk, so even a weak arc
+    is worth keeping.
 
     Parameters
     ----------
     means : ndarray of shape (classes, nodes)
     covariance : ndarray of shape (nodes, nodes)
         Within classes; positive definite.
-    samples : int
-        The number that the moments rest on.
 
     Returns
     -------
@@ -82,7 +82,7 @@ def fit_linear_gaussian(means: np.ndarray, covariance: np.ndarray, samples: int)
 
     Examples
     --------
-    >>> network = fit_linear_gaussian(np.array([[-1, -0.5], [1, 0.5]]), np.array([[1, 0.5], [0.5, 1]]), 100)
+    >>> network = fit_linear_gaussian(np.array([[-1, -0.5], [1, 0.5]]), np.array([[1, 0.5], [0.5, 1]]))
     >>> network.arcs.tolist(), network.slopes[:, 1].tolist()
     ([[0, 1]], [1.0, 0.0])
     """
@@ -91,7 +91,7 @@ def fit_linear_gaussian(means: np.ndarray, covariance: np.ndarray, samples: int)
     arcs: list[tuple[int, int]] = []
     coefficients: list[float] = []
     for position, node in enumerate(order[1:], 1):
-        if parents := _best_parents(covariance, node, order[:position], samples):
+        if parents := _best_parents(covariance, node, order[:position]):
             weights = np.linalg.solve(covariance[np.ix_(parents, parents)], covariance[parents, node])
             offsets[:, node] -= means[:, parents] @ weights
             variances[node] -= covariance[node, parents] @ weights
@@ -100,7 +100,7 @@ def fit_linear_gaussian(means: np.ndarray, covariance: np.ndarray, samples: int)
     return LinearGaussian(offsets, np.array(arcs, int).reshape(-1, 2), np.array(coefficients), variances)
 
 
-def _best_parents(covariance: np.ndarray, node: int, candidates: np.ndarray, samples: int) -> list[int]:
+def _best_parents(covariance: np.ndarray, node: int, candidates: np.ndarray) -> list[int]:
     """Forward selection by partial correlation."""
     shared, spreads = covariance[node, candidates], covariance[candidates, candidates]
     left, parents = covariance[node, node], list[int]()
@@ -108,7 +108,7 @@ def _best_parents(covariance: np.ndarray, node: int, candidates: np.ndarray, sam
     while len(parents) < min(MOST_PARENTS, len(candidates)):
         gains = shared**2 / spreads.clip(1e-9)
         best = gains.argmax()
-        if gains[best] < -left * np.expm1(-2 / samples):
+        if gains[best] < left * WEAKEST**2:
             break
         parents.append(int(candidates[best]))
         part = (covariance[parents[-1], candidates] - explained[:, best] @ explained) / np.sqrt(spreads[best])
