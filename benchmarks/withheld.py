@@ -1,4 +1,4 @@
-"""Print the tables of docs/withheld.md: what share of samples gets no call. Takes about five minutes.
+"""Print the tables of docs/withheld.md: what share of samples gets no call. Takes a few minutes.
 
 Every real cohort trains the checks in turn, and every other one is judged by them, alone and as its own
 reference batch. `python benchmarks/withheld.py PAIRS.tsv` also writes each pair's figures.

@@ -9,12 +9,12 @@ MOST_SINGLE_READS = 0.25
 WIDEST_GAP = 1.5  # interquartile ranges of the detected genes
 
 
-def are_shallow(matrix: np.ndarray) -> np.ndarray:
+def are_shallow(matrix: np.ndarray, *, absolute: bool) -> np.ndarray:
     """By sample of log values: whether many genes have no read, and the others hardly more."""
-    return np.array([_is_shallow(sample[~np.isnan(sample)]) for sample in matrix], dtype=bool)
+    return np.array([_is_shallow(sample[~np.isnan(sample)], absolute) for sample in matrix], dtype=bool)
 
 
-def _is_shallow(values: np.ndarray) -> bool:
+def _is_shallow(values: np.ndarray, absolute: bool) -> bool:
     if len(values) < FEWEST_GENES:
         return False
     heights = values[values > values.min()] - values.min()
@@ -22,5 +22,5 @@ def _is_shallow(values: np.ndarray) -> bool:
         return False
     # Dividing by gene length parts the ties. One read still stands far above none, for how the others spread.
     lowest, lower, upper = np.quantile(heights, [0.05, 0.25, 0.75])
-    far_above_floor = lowest > WIDEST_GAP * (upper - lower) and 3 * len(heights) < 2 * len(values)
+    far_above_floor = absolute and lowest > WIDEST_GAP * (upper - lower) and 2 * len(heights) < len(values)
     return bool(far_above_floor or np.mean(heights == heights.min()) > MOST_SINGLE_READS)

@@ -26,7 +26,9 @@ FOREIGN_BELOW, FOREIGN_BATCH_BELOW = 1 / 3, 0.2
 # A batch speaks for its samples, but not for one that is plainly of another tissue, or plainly of this one.
 PLAINLY_FOREIGN, PLAINLY_FAMILIAR = 0.04, 4
 # A tissue that training merely failed to rule out excuses no single sample.
-LEAST_LEARNED = 0.1
+LEAST_LEARNED = tissues.UNMARKED_WEIGHT
+# Any biopsy can be mostly what surrounds the organ, so only a whole batch of that is foreign.
+SURROUNDING, SURROUNDING_WEIGHT = ["adipose", "muscle"], 0.02
 MOST_FAILING = 0.1  # of the training samples; a check that more of them fail does not suit such data
 
 
@@ -60,7 +62,7 @@ class Measured:
         enough = np.isfinite(matrix).sum(axis=1) >= FEWEST_FOR_CONSTANT
         return {
             Cause.CONSTANT: enough & (highest - lowest < 1e-9),
-            Cause.TOO_FEW_READS: are_shallow(self.shared.to_numpy()),
+            Cause.TOO_FEW_READS: are_shallow(self.shared.to_numpy(), absolute=self.absolute),
         }
 
 
@@ -133,8 +135,9 @@ class Domain:
         )
 
     def tissue_factors(self, samples: Measured) -> np.ndarray:
-        learned = self.learned.to_numpy()
-        return tissues.bayes_factors(samples.tissues, learned * (learned >= LEAST_LEARNED))
+        learned = self.learned * (self.learned >= LEAST_LEARNED)
+        learned[SURROUNDING] = learned[SURROUNDING].clip(lower=SURROUNDING_WEIGHT)
+        return tissues.bayes_factors(samples.tissues, learned.to_numpy())
 
     def _agreement(self, samples: Measured) -> np.ndarray:
         scores = [pattern.agreement(samples.shared) for pattern in self.patterns]

@@ -31,7 +31,7 @@ KINDRED = {
     "stroma": ["adipose", "muscle"],
     "urothelium": ["squamous"],
 }
-KINDRED_WEIGHT = 0.2
+KINDRED_WEIGHT, UNMARKED_WEIGHT = 0.2, 0.1
 LESSER_SHARE = 0.2  # of the commonest tissue's samples in a class, from which another counts as learned too
 # The chance that a set is on: in its own tissue, in another, or from cells that biopsies often take along.
 OWN, STRAY, BYSTANDER = 0.98, 0.003, 0.05
@@ -148,8 +148,8 @@ def _priors() -> np.ndarray:
 def _kinship() -> np.ndarray:
     """Tissues x tissues: how far a model of the row's takes the column's for its own."""
     kinship = pd.DataFrame(0.0, TISSUES, TISSUES)
-    kinship.loc[EPITHELIA + PARTLY_EPITHELIAL, "epithelium"] = KINDRED_WEIGHT
-    kinship.loc[["adipose", "melanocyte", "muscle"], "stroma"] = KINDRED_WEIGHT
+    kinship.loc[EPITHELIA + PARTLY_EPITHELIAL, "epithelium"] = UNMARKED_WEIGHT
+    kinship.loc[["adipose", "melanocyte", "muscle"], "stroma"] = UNMARKED_WEIGHT
     for tissue, kin in KINDRED.items():
         kinship.loc[tissue, kin] = KINDRED_WEIGHT
     return np.maximum(kinship.to_numpy(), np.eye(len(TISSUES)))
