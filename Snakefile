@@ -14,7 +14,6 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        rules.save_model.output,
         rules.write_report.output,
         [path for path in every_output() if Path(path).parent == Path(RESULTS)],
 

@@ -1,4 +1,4 @@
-# Fit the classifiers of every split, and save the model.
+# Fit the classifiers of every split.
 
 # The two jobs run side by side, but for the paper's bootstrap, which needs every core.
 HALF = max(1, CORES // 2)
@@ -54,27 +54,3 @@ MODEL = {
     "dictionary": rules.check.output.dictionary,
 }
 MODEL_SETTINGS = ("name", "protocol", "seed", "classifiers", "calls", "clinical")
-
-
-rule save_model:
-    """Save all that scoring a new sample needs, and write the networks as GraphML and BIF."""
-    input:
-        **MODEL,
-        selection=SELECTION,
-        evaluation=f"{WORK}/evaluation.pickle",
-        descriptions=f"{WORK}/descriptions.pickle",
-    output:
-        model=f"{RESULTS}/model.eigenvote",
-        networks=f"{RESULTS}/networks/{LISTING}",
-    log:
-        f"{LOGS}/save_model.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(2),
-    params:
-        study=settings(*MODEL_SETTINGS, "saved_classifiers", "validation"),
-        code=code("evaluation"),
-    script:
-        "../../scripts/save_model.py"

@@ -1,4 +1,4 @@
-# Score what each split did not learn from, and write the run's tables.
+# Score what each split did not learn from, and write the run's tables and its model.
 
 TABLES = """
     metrics repeats class_metrics confusion comparisons predictions voters voters_on_tests
@@ -16,23 +16,27 @@ SCORING_SETTINGS = (*MODEL_SETTINGS, "train", "tests", "limits.min_gene_overlap"
 
 
 rule score_cohorts:
-    """Project every cohort onto the model, vote, and measure every classifier."""
+    """Score every cohort, measure every classifier, and save the model with its validation and networks."""
     input:
         **MODEL,
         **UNSEEN,
+        selection=SELECTION,
+        descriptions=f"{WORK}/descriptions.pickle",
     output:
         **{table: f"{RESULTS}/{table}.tsv" for table in TABLES if table not in OUTCOME.get("unwritten", ())},
         evaluation=f"{WORK}/evaluation.pickle",
+        model=f"{RESULTS}/model.eigenvote",
+        networks=f"{RESULTS}/networks/{LISTING}",
     log:
         f"{LOGS}/score_cohorts.log",
     priority: 1
     conda:
         ENVIRONMENT
-    threads: HALF
+    threads: CORES
     resources:
         mem_mb=memory(5),
     params:
-        study=lambda wildcards: settings(*SCORING_SETTINGS),
+        study=lambda wildcards: settings(*SCORING_SETTINGS, "saved_classifiers", "validation"),
         code=code("evaluation"),
     script:
         "../../scripts/score_cohorts.py"

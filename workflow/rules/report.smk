@@ -62,7 +62,6 @@ rule write_report:
     input:
         **MODEL,
         **UNSEEN,
-        saved=rules.save_model.output,
         evaluation=rules.score_cohorts.output.evaluation,
         selection=SELECTION,
         tables=[

@@ -9,6 +9,7 @@ from eigenvote.model.model import Model
 from eigenvote.model.network_file import write_network
 from eigenvote.networks.export import write_bif, write_graphml
 from eigenvote.networks.voter import EFFECT
+lazy from eigenvote.selection import graphml
 
 if TYPE_CHECKING:
     from eigenvote.selection.select import Selection
@@ -19,8 +20,6 @@ def export_networks(model: Model, selection: Selection | None, folder: str | Pat
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     if selection is not None:
-        from eigenvote.selection import graphml
-
         graphml.write_graphml(selection, folder / "subnetworks.graphml")
         write_table(selection.genes.rename_axis("gene").reset_index(), folder / "selection.tsv")
     transcriptional: Any = model.classifiers.get("tnc")

@@ -1,7 +1,6 @@
 """Accuracy, precision, recall and AUC, each with a 95% confidence interval."""
 
 import numpy as np
-import pandas as pd
 
 from eigenvote.classifiers.interface import NO_CALL, Prediction
 
@@ -90,13 +89,20 @@ def auc_with_influence(
         members, others = inside.sum(), (~inside).sum()
         if not (members and others):
             return np.nan, influence
-        scores = pd.Series(probabilities[:, code])
-        others_below = (scores.rank() - scores.groupby(inside).rank()).to_numpy()
+        scores = probabilities[:, code]
+        others_below = np.where(inside, _below(scores, scores[~inside]), _below(scores, scores[inside]))
+        others_below[np.isnan(scores)] = np.nan
         placements = np.where(inside, others_below / others, 1 - others_below / members)
         areas.append(placements[inside].mean())
         sizes = np.where(inside, members, others)
         influence += (placements - areas[-1]) / np.sqrt(sizes * np.maximum(sizes - 1, 1))
     return (float(np.mean(areas)), influence / len(areas)) if areas else (np.nan, influence)
+
+
+def _below(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """How many of the others lie below each score; a tie counts as half."""
+    ordered = np.sort(others)
+    return (ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right")) / 2
 
 
 def _precision(right: int, called: int, held: int) -> Interval:

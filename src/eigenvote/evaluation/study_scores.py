@@ -11,6 +11,7 @@ from eigenvote.model.cohort_scores import as_test, score_own, score_test
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores, joined
 from eigenvote.model.splits import Split
+from eigenvote.settings.schema import TRAIN
 from eigenvote.settings.study import Study
 
 
@@ -21,7 +22,9 @@ def scorers(
     originals: Mapping[str, pd.Series],
     study: Study,
 ) -> dict[str, Callable[[Model], Scores]]:
-    """By cohort of the tables: how to score the samples that this split's model never saw."""
+    """By cohort of the tables: how to score the samples that this split's model is judged on."""
+    if split.scored_as == TRAIN:
+        return {TRAIN: partial(score_own, cohorts=training)}
     if split.is_fold:
         return {split.scored_as: partial(score_own, cohorts=split.holding_out(training))}
     # Training cohorts have passed their own check of overlap, and one of few genes is still to be judged.

@@ -17,6 +17,7 @@ from eigenvote.errors import InputError
 
 # What a spreadsheet would evaluate. A plain signed number, or a lone sign, is harmless.
 FORMULA_START = r"^(?![+-]?[\d.]*$)(?=[=+\-@\t\r])"
+_starts_formula = re.compile(FORMULA_START).match
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
@@ -85,7 +86,7 @@ def _cells(name: str, column: pd.Series) -> list[str]:
 
 
 def _inert(value: object) -> str:
-    return f"'{value}" if re.match(FORMULA_START, str(value)) else str(value)
+    return f"'{value}" if _starts_formula(str(value)) else str(value)
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:

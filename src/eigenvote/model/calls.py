@@ -1,6 +1,7 @@
 """The table of calls, which the workflow, `eigenvote predict` and Python all give."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,24 +19,27 @@ from eigenvote.settings.schema import CLINICAL, NETWORK, WITH_CLINICAL
 
 def prediction_rows(scores: Scores, name: str, class_names: Sequence[str]) -> pd.DataFrame:
     """One classifier's answer for each sample, then what bears on it. Without any, the eigengenes."""
-    details = scores.details.reset_index(drop=True)
-    rows = pd.DataFrame({"sample": scores.details.index})
+    details = scores.details
     if not scores.predictions:
-        return rows.join([scores.eigengenes.reset_index(drop=True), details["coverage"]])
+        return scores.eigengenes.assign(coverage=details["coverage"].to_numpy()).reset_index(names="sample")
+    # As arrays, because a study asks for scores of these tables, and pandas is slow to join columns.
+    rows: dict[str, Any] = {"sample": details.index}
     if isinstance(prediction := scores.predictions[name], Estimates):
-        rows = rows.join([prediction.table, details["withheld"]])
+        rows |= {key: column.array for key, column in prediction.table.items()}
+        rows["withheld"] = details["withheld"].to_numpy()
     else:
-        rows = rows.join(_calls(scores, prediction, class_names))
-    warnings = np.select(
+        rows |= _calls(scores, prediction, class_names)
+    rows |= {key: details[key].to_numpy() for key in ("coverage", "unusual")}
+    if name == NETWORK and "drivers" in details:
+        rows["drivers"] = np.where(rows["withheld"] == "", details["drivers"], "")
+    if name in CLINICAL:
+        rows["missing_fields"] = details["missing_fields"].map(", ".join).array
+    rows["warning"] = np.select(
         [scores.blind[name], details["one_class_batch"], details["training_copy"]],
         ["none of its genes", "reference may be one class", "copy of a training sample"],
         "",
     )
-    rows = rows.join(details.filter(["coverage", "unusual", *["drivers"] * (name == NETWORK)]))
-    rows.loc[rows["withheld"] != "", rows.columns.intersection(["drivers"])] = ""
-    if name in CLINICAL:
-        rows["missing_fields"] = details["missing_fields"].map(", ".join)
-    return rows.assign(warning=warnings)
+    return pd.DataFrame(rows)
 
 
 def new_sample_rows(model: Model, cohort: Cohort, scores: Scores) -> tuple[pd.DataFrame, list[str]]:
@@ -58,16 +62,16 @@ def new_sample_rows(model: Model, cohort: Cohort, scores: Scores) -> tuple[pd.Da
     return rows, warnings
 
 
-def _calls(scores: Scores, prediction: Prediction, class_names: Sequence[str]) -> pd.DataFrame:
-    calls, causes = prediction.calls, scores.details["withheld"].reset_index(drop=True)
-    probabilities = np.where((causes == "").to_numpy()[:, None], prediction.probabilities, np.nan)
+def _calls(scores: Scores, prediction: Prediction, class_names: Sequence[str]) -> dict[str, Any]:
+    calls, causes = prediction.calls, scores.details["withheld"].to_numpy()
+    probabilities = np.where((causes == "")[:, None], prediction.probabilities, np.nan)
     likeliest = np.where(calls == NO_CALL, prediction.probabilities.argmax(axis=1), calls)
     shown = likeliest if len(class_names) > 2 else np.ones_like(calls)
-    rows = pd.DataFrame({"predicted": np.array(class_names)[calls]})
-    rows["predicted"] = rows["predicted"].mask(calls == NO_CALL)
-    rows["probability"] = probabilities[np.arange(len(shown)), shown]
-    rows[[f"probability_{each}" for each in class_names]] = probabilities
-    rows["score"] = np.where(scores.ranked, prediction.score, np.nan)
-    rows["prior"] = prediction.prior
-    rows["withheld"] = causes.mask((calls == NO_CALL) & (causes == ""), Cause.UNSURE.value)
-    return rows
+    return {
+        "predicted": pd.array(class_names, dtype="str").take(calls, allow_fill=True),
+        "probability": probabilities[np.arange(len(shown)), shown],
+        **{f"probability_{each}": column for each, column in zip(class_names, probabilities.T, strict=True)},
+        "score": np.where(scores.ranked, prediction.score, np.nan),
+        "prior": prediction.prior,
+        "withheld": np.where((calls == NO_CALL) & (causes == ""), Cause.UNSURE.value, causes),
+    }
