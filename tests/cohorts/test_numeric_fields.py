@@ -57,3 +57,11 @@ def test_genes_stay_whatever_their_case_or_their_namesakes_in_the_sheet(load, wr
     sheet = sheet.assign(G150=table["G150"], G2=range(0, 240, 10))
     assert list(load(expression=write(table), samples=sheet, label="label").values) == list(table)
     assert list(read_expression(write(table.assign(age=range(24))))) == [*table, "age"]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_faint_gene_that_is_off_in_one_class_stays(load, write, counts, sheet, turned):
+    counts.insert(150, "FAINT", [1, 0, 2, 0, 3, 0] * 4)
+    assert (
+        "FAINT" in load(expression=write(counts.T if turned else counts), samples=sheet, label="label").values
+    )

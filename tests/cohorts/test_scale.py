@@ -137,3 +137,34 @@ def test_a_declared_batch_may_lie_apart_but_not_on_another_scale(load, intensiti
 def test_real_cohorts_with_odd_samples_load(shared_data, load, name, scale, absolute):
     cohort = load("test", expression=shared_data / "transfers" / name / "expression.tsv.gz")
     assert (cohort.scale, cohort.absolute) == (scale, absolute)
+
+
+@pytest.mark.parametrize("layout", ["tallies", "coordinates", "salmon"])
+def test_the_layout_does_not_fix_the_scale(write, intensities, layout):
+    logs = intensities[:1].T.rename_axis("Geneid")
+    table = {
+        "tallies": pd.concat([logs, logs[:1].set_axis(["__no_feature"])]),
+        "coordinates": logs.assign(Chr=1, Start=1, End=9, Strand="+", Length=9),
+        "salmon": logs.set_axis(["TPM"], axis=1).assign(NumReads=5).rename_axis("Name"),
+    }[layout]
+    np.testing.assert_array_equal(load_unlabelled(write(table)).values, intensities[:1])
+
+
+def test_a_series_like_gse15061_is_refused_unless_one_processing_is_chosen(load, forms, sheet):
+    both = pd.concat(
+        [forms["mas5"][0].add_suffix(",DS", axis=0), forms["scores"][0].add_suffix(",DQN3", axis=0)]
+    )
+    with pytest.raises(InputError, match="24 hold linear intensities.*24 hold scores"):
+        load("test", expression=both)
+    assert load("test", expression=both, filter={"sample": {"pattern": "DQN3"}}).scale == "scores"
+
+
+def test_every_real_cohort_loads_with_its_paths_and_label_alone(shared_data, load):
+    index = pd.read_csv(shared_data / "transfers/index.tsv", sep="\t")
+    for row in index.itertuples():
+        folder = shared_data / "transfers" / row.task / row.cohort
+        cohort = load(expression=folder / "expression.tsv.gz", samples=folder / "samples.tsv", label="label")
+        assert len(cohort.values) == row.samples
+        assert (cohort.scale in ("linear", "counts", "tpm")) == row.scale.startswith(("linear", "counts")), (
+            folder
+        )

@@ -1,4 +1,5 @@
 import gzip
+import shutil
 import tarfile
 
 import numpy as np
@@ -71,6 +72,42 @@ def test_gct_with_cls(write, load, marks):
     )
     assert cohort.labels.to_dict() == {"S1": "AML", "S2": "ALL", "S3": "AML"}
     assert cohort.values["B"].tolist() == [4, 5, 6]
+
+
+def test_cls_marks_that_tools_read_differently_are_spelt_out(write, load):
+    def warnings(marks):
+        return load(
+            expression=write(GCT), samples=write(f"3 2 1\n# A B\n{marks}", "a.cls"), label="label"
+        ).warnings
+
+    assert "0 as A (1 samples), 1 as B (2 samples)" in warnings("1 1 0")[0]
+    assert not warnings("0 1 1")
+
+
+def test_gct_13_has_fields_of_features_and_samples(write, load):
+    text = "#1.3\n2\t2\t1\t2\nid\tRank\tS1\tS2\ngroup\tna\ta\tb\ndose\tna\t5\t-666\nA\t1\t3\t4\nB\t2\t5\t6\n"
+    cohort = load(expression=write(text), label="group")
+    assert cohort.values.to_dict("index") == {"S1": {"A": 3, "B": 5}, "S2": {"A": 4, "B": 6}}
+    assert cohort.samples.fillna("").to_dict("list") == {"group": ["a", "b"], "dose": ["5", ""]}
+
+
+def test_cbioportal_files_are_found_by_their_meta_files_and_normals_are_left(write, load, tmp_path):
+    kinds = {"rna": ("MRNA_EXPRESSION", "CONTINUOUS"), "std": ("MRNA_EXPRESSION", "Z-SCORE")}
+    for name, (kind, datatype) in (kinds | {"who": ("CLINICAL", "SAMPLE_ATTRIBUTES")}).items():
+        meta = f"genetic_alteration_type: {kind}\ndatatype: {datatype}\ndata_filename: {name}.txt\n"
+        write(meta, f"study/meta_{name}.txt")
+    for name, sample in [
+        ("rna", "T1"),
+        ("std", "T1"),
+        ("normals/data_mrna_normal", "N1"),
+        ("normals/rna", "N1"),
+    ]:
+        write(f"Hugo_Symbol\t{sample}\nTP53\t{len(name) + (name == 'std')}\n", f"study/{name}.txt")
+    write("#Sample\t#Group\nSAMPLE_ID\tGROUP\nT1\tcase\n", "study/who.txt")
+    archive = shutil.make_archive(tmp_path / "packed", "gztar", tmp_path, "study")
+    for path in (tmp_path / "study", archive):
+        cohort = load(expression=path, label="GROUP")
+        assert (cohort.values.to_dict("index"), cohort.labels.tolist()) == ({"T1": {"TP53": 3}}, ["case"])
 
 
 def test_gct_and_cls_must_be_as_long_as_they_say(write, load):

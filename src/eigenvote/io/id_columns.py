@@ -21,11 +21,16 @@ def is_row_numbers(heading: str, cells: pd.Series) -> bool:
         return False
     # An annotation keeps its heading among its cells.
     cells = cells[cells != heading].dropna()
-    numbers = pd.to_numeric(cells[cells.str.fullmatch(r"\d{1,6}(\.0)?")])
+    numbers = pd.to_numeric(cells[cells.str.fullmatch(r"(0|[1-9]\d{0,5})(\.0)?")])
     # Whatever rows were left out, the first is hardly further from 0 than the rest are from each other.
     return len(numbers) > 0.9 * len(cells) and bool(
         numbers.min() <= FIRST_GAPS * numbers.max() / len(numbers)
     )
+
+
+def counts_rows(heading: str, cells: pd.Series) -> bool:
+    """Row numbers with few gaps, which cannot be Entrez ids."""
+    return is_row_numbers(heading, cells) and pd.to_numeric(cells, errors="coerce").max() <= 2 * len(cells)
 
 
 def _numbers_otherwise(named: pd.Series, rows: pd.Series) -> bool:
@@ -50,17 +55,20 @@ def find_ids(text: pd.DataFrame, leading: int) -> str | None:
     if not is_counter and first and (first == text.columns[0] or is_id_heading(first)):
         return first
     others = [heading for heading in others if not is_row_numbers(heading, text[heading][:ROWS_JUDGED])]
-    # Row names that are no numbers give way only to the column beside them.
-    rivals = others if is_counter or first else [each for each in others if each in text.columns[1:2]]
-    if named := next(filter(is_id_heading, rivals), None):
-        return named
+    # Other row names give way only to the column beside them.
+    is_certain = first or (is_counter and counts_rows(first, text[first]))
+    beside = [each for each in others if each in text.columns[1:2] and not ANNOTATION.fullmatch(each)]
+    if not is_certain and not is_counter:
+        return next(filter(is_id_heading, beside), first)
     # Descriptions have spaces: the numbers before those are real ids.
-    unnamed = (
+    in_front = (
         heading
         for heading in text.columns[:leading].intersection(others)
-        if not ANNOTATION.fullmatch(heading) and text[heading].str.contains(" ").mean() < 0.5
+        if is_id_heading(heading)
+        or (not ANNOTATION.fullmatch(heading) and text[heading].str.contains(" ").mean() < 0.5)
     )
-    return next(unnamed, first) if is_counter else first
+    further = next(filter(is_id_heading, others), first) if is_certain else first
+    return next(in_front, further) if is_counter else further
 
 
 def matching_column(table: pd.DataFrame, matches: pd.DataFrame, *, name: str, remedy: str) -> str:

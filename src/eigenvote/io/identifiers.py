@@ -26,7 +26,10 @@ DATE = (
     rf"(?i)\d{{1,2}}[-. ]+{MONTH}(?:[-. ]+\d+)?|{MONTH}[- ]\d{{2}}"
     r"|\d{4}-\d\d-\d\d(?:[ T].*)?|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}"
 )
-FEATURE_ID = r"ENS[A-Z]*[GT]\d+.*|.*_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|ME\d+|C\d+orf\d+|ZNF\d+|SLC\d+A\d+"
+FEATURE_ID = (
+    r"(.*[|_ (])?ENS[A-Z]*[GT]\d+.*|(M?STRG\.|XLOC_)\d+.*|[A-Z?].*\|\d+"
+    r"|.*_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|ME\d+|C\d+orf\d+|ZNF\d+|SLC\d+A\d+"
+)
 TRANSCRIPT_ID = r"ENS[A-Z]*T\d+|[NX][MR]_\d+"
 # Compound ids, in upper case. `_` and `:` also occur within symbols, so they join only to an Ensembl id.
 ENSEMBL_HALF = r"(?P<id>ENS[A-Z]*G\d+)(?:\.\d+)?(?:_PAR_Y)?"

@@ -139,7 +139,7 @@ def find_start(rows: Sequence[Row], name: str) -> tuple[int, Row]:
         if above[0].startswith("#"):
             if filled(above) == len(above) == width > 1:
                 return start - 1, [above[0].lstrip("# "), *above[1:]]
-        elif filled(above) == len(above) == width - 1 and (width > 3 or " " not in "".join(above)):
+        elif filled(above) == len(above) == width - 1 and (width > 3 or " " not in above[0]):
             return start - 1, ["", *above]
     below = [rows[number] for number in plain if number > start]
     if below and len(first) == width - 1:

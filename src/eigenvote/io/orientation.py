@@ -1,11 +1,13 @@
 """Decide whether a plain table has its samples in columns or in rows, or else refuse to."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from eigenvote.errors import InputError, listing, suggestion
 from eigenvote.io.faults import ChoiceError
-from eigenvote.io.headings import FEATURE_HEADING, SAMPLE_HEADING, split_measure
+from eigenvote.io.headings import ANNOTATION, FEATURE_HEADING, SAMPLE_HEADING, split_measure
 from eigenvote.io.identifiers import FEATURE_ID, among
 from eigenvote.io.source import Source
 
@@ -17,8 +19,11 @@ FEWEST_FOR_LOOKS = 20
 LOPSIDED = 2
 
 
-def find_samples(across: pd.Index, down: pd.Index, source: Source) -> str:
-    """`columns` if the samples are the headings `across`, `rows` if they are the ids `down`."""
+def find_samples(across: pd.Index, down: pd.Index, source: Source, *, beside: Iterable[str] = ()) -> str:
+    """`columns` if the samples are the headings `across`, `rows` if they are the ids `down`.
+
+    `beside` are the headings of any columns of text.
+    """
     if source.samples_in not in SIDES:
         raise InputError(
             f"`samples_in` cannot be '{source.samples_in}'. {suggestion(source.samples_in, SIDES)}"
@@ -28,7 +33,7 @@ def find_samples(across: pd.Index, down: pd.Index, source: Source) -> str:
     if source.holds_eigengenes:
         return "columns" if down.str.fullmatch(r"ME\w+").all() else "rows"
     if lean := next(
-        (lean for lean in _proofs(across, down, source) if abs(lean) > 0.5), _hints(across, down)
+        (lean for lean in _proofs(across, down, source) if abs(lean) > 0.5), _hints(across, down, beside)
     ):
         return "columns" if lean > 0 else "rows"
     columns, rows = (f"{len(ids):,} samples ({listing(ids, limit=3)})" for ids in (across, down))
@@ -58,7 +63,7 @@ def _proofs(across: pd.Index, down: pd.Index, source: Source) -> list[float]:
     ]
 
 
-def _hints(across: pd.Index, down: pd.Index) -> int:
+def _hints(across: pd.Index, down: pd.Index, beside: Iterable[str]) -> int:
     """The sum of weaker signs, none of which may outweigh another. Positive for samples in columns."""
     fewest = max(3, min(FEWEST_FOR_LOOKS, max(len(across), len(down))))
     looks = _look_like_symbols(down, fewest) - _look_like_symbols(across, fewest)
@@ -67,7 +72,8 @@ def _hints(across: pd.Index, down: pd.Index) -> int:
     # Xena writes a bare `sample` above its genes, as the name of the first row.
     corner = str(down.name or "")
     heading = 0 if not SAMPLE_HEADING.fullmatch(corner) else 1 if corner.lower() == "sample" else 2
-    return looks + shape * is_lopsided - heading
+    describes_genes = any(ANNOTATION.fullmatch(each) and each.lower() != "description" for each in beside)
+    return looks + shape * is_lopsided + describes_genes - heading
 
 
 def _look_like_symbols(ids: pd.Index, fewest: int) -> int:

@@ -32,7 +32,7 @@ def find_columns(grid: Grid, header: int, names: Row) -> tuple[Columns, list[Row
     for position, heading in enumerate(names):
         cells = [row[position] for row in body if row[position] not in NO_VALUE]
         if heading or cells or not (text or body):
-            is_text = 2 * sum(map(is_number, cells)) < len(cells) or ANNOTATION.fullmatch(heading)
+            is_text = 2 * sum(map(_is_value, cells)) < len(cells) or ANNOTATION.fullmatch(heading)
             counts = position < 4 and ROW_HEADING.fullmatch(heading) and all(map(str.isdigit, cells))
             is_counter = counts and all(map(ROW_HEADING.fullmatch, names[:position]))
             (text if is_text or is_counter or is_id_heading(heading) else numeric).append(position)
@@ -40,12 +40,20 @@ def find_columns(grid: Grid, header: int, names: Row) -> tuple[Columns, list[Row
         # A lone sample may be headed `sample`.
         numeric = [text.pop()] if is_id_heading(names[text[-1]]) else []
     if numeric and (not text or numeric[0] < text[0]) and not _ends_in_ids(names, text, numeric):
-        if body and all(re.fullmatch(r"-?\d+\.\d+", row[numeric[0]]) for row in body[:3]) and not text:
+        first = [row[numeric[0]] for row in body]
+        has_fractions = any(re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", cell) for cell in first)
+        if has_fractions and not text:
             raise InputError(
                 f"{grid.name} has no ids. Put those of the genes or samples in its first column."
             )
-        text.insert(0, numeric.pop(0))
+        if not text or not names[numeric[0]] or not (has_fractions or 2 * len(set(first)) <= len(first)):
+            text.insert(0, numeric.pop(0))
     return _past_descriptions(grid, Columns(header + 1, names, text, numeric))
+
+
+def _is_value(cell: str) -> bool:
+    """A number with a leading zero is a code."""
+    return is_number(cell) and not (len(cell) > 1 and cell[0] == "0" and cell.isdigit())
 
 
 def _ends_in_ids(names: Row, text: list[int], numeric: list[int]) -> bool:

@@ -1,5 +1,6 @@
 """A long (tidy) table, which has a row for each pair of a sample and a feature."""
 
+from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +13,7 @@ from eigenvote.io.grid import Body
 from eigenvote.io.headings import (
     ANNOTATION,
     FEATURE_HEADING,
+    ROW_HEADING,
     SAMPLE_HEADING,
     choose_measure,
     is_id_heading,
@@ -36,10 +38,17 @@ def read_long(body: Body, source: Source) -> Stored | None:
     table = pd.concat([body.text, numbers], axis=1)
     if not (keys := _find_keys(table, numbers.columns, source)):
         return None
+    # Whole values in the first column were taken for ids.
+    first = headings[0]
+    if first not in keys and not (
+        is_id_heading(first) or ROW_HEADING.fullmatch(first) or ANNOTATION.fullmatch(first)
+    ):
+        with suppress(ValueError):
+            numbers[first] = table[first] = table[first].astype(float)
     table = table.dropna(subset=list(keys)).reset_index(drop=True)
     about = {key: _constant_within(table, key, besides=keys) for key in keys}
     measures = [each for each in numbers if each not in (*keys, *about[keys[0]], *about[keys[1]])]
-    measures = measures or [each for each in numbers if each not in keys]
+    measures = measures or [each for each in numbers if _is_measure(each)]
     if not measures or (len(measures) > 1 and not _is_named(keys) and not all(map(_is_measure, measures))):
         return None
     chosen = choose_measure(measures, source.measure, source.path)
@@ -98,7 +107,7 @@ def _find_keys(table: pd.DataFrame, numeric: pd.Index, source: Source) -> tuple[
         if pair[0] in repeating
         and (_is_named(pair) or (not has_own_ids and sizes[pair[0]] * sizes[pair[1]] <= 2 * len(table)))
     ]
-    pairs.sort(key=lambda pair: -sum(map(is_id_heading, pair)))
+    pairs.sort(key=lambda pair: (-sum(map(is_id_heading, pair)), pair[1] in numbering))
     repeats = {pair: table[list(pair)].dropna().loc[lambda rows: rows.duplicated()] for pair in pairs}
     if keys := next((pair for pair in pairs if repeats[pair].empty), None):
         return keys

@@ -15,7 +15,7 @@ from eigenvote.io.formats.sample_columns import only_samples, shapes
 from eigenvote.io.formats.tools import without_tallies
 from eigenvote.io.grid import Body, Columns
 from eigenvote.io.headings import ANNOTATION, ROW_HEADING, is_id_heading
-from eigenvote.io.id_columns import find_ids, is_row_numbers
+from eigenvote.io.id_columns import counts_rows, find_ids, is_row_numbers
 from eigenvote.io.numbers import NUMBER
 from eigenvote.io.orientation import find_samples
 from eigenvote.io.source import Source
@@ -78,7 +78,7 @@ def _interpret(body: Body, columns: Columns, fields: pd.DataFrame, source: Sourc
         left_out = (*table.left_out, "row numbers")
         table = replace(table, features=table.features.drop(columns=counters), left_out=left_out)
 
-    samples_in = find_samples(table.values.index, table.values.columns, source)
+    samples_in = find_samples(table.values.index, table.values.columns, source, beside=table.features.columns)
     _refuse_text_for_values(table, source, samples_in)
     if samples_in == "rows":
         table = replace(table.turned(), features=pd.DataFrame()).leaving_out("rows of text", fields.columns)
@@ -89,9 +89,7 @@ def _interpret(body: Body, columns: Columns, fields: pd.DataFrame, source: Sourc
 
 def _refuse_counted_features(ids: pd.Index, source: Source) -> None:
     """Row numbers would pair the genes of two files by their place."""
-    if source.is_annotated or len(ids) < FEWEST_COUNTED or not is_row_numbers(str(ids.name), ids.to_series()):
-        return
-    if pd.to_numeric(ids, errors="coerce").max() <= 2 * len(ids):
+    if not source.is_annotated and len(ids) >= FEWEST_COUNTED and counts_rows(str(ids.name), ids.to_series()):
         raise ChoiceError(
             f"{source.path} has row numbers ({listing(ids, limit=3)}) and no ids of genes. Add the ids. If "
             "these numbers name probes, give their `annotation`, or head their column `probe`."

@@ -11,6 +11,7 @@ from eigenvote.io import layout
 from eigenvote.io.formats.columns import find_columns
 from eigenvote.io.grid import Columns
 from eigenvote.io.headings import ANNOTATION, is_id_heading, measure_scale
+from eigenvote.io.id_columns import has_few_values
 from eigenvote.io.numbers import is_number
 from eigenvote.io.sample_names import sample_name, sample_names
 from eigenvote.io.source import Source
@@ -149,6 +150,8 @@ def read_headless(source: Source) -> Stored:
 
 def _counts_of_one(source: Source, columns: Columns) -> Stored:
     whole = source.grid.read(columns).by("gene")
+    labels = [heading for heading, cells in whole.features.items() if has_few_values(cells)]
+    whole = replace(whole, features=whole.features.drop(columns=labels))
     table = without_tallies(whole).named([sample_name(source.path.absolute())])
     return replace(table, scale="counts" if table.left_out != whole.left_out else None)
 
