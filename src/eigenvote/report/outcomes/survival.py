@@ -71,7 +71,7 @@ def _concerns(run: Run) -> Iterator[Concern]:
         if ratios.get(name, 1) > run.study.limits["max_time_ratio"]
     ]:
         yield Concern(
-            f"The longest follow-up is {longest[TRAIN]:g} in training, and quite another in {listing(other)}.",
+            f"The longest follow-up is {longest[TRAIN]:g} in training, but not so in {listing(other)}.",
             "If its times have another unit, its observed survival cannot be set beside the predicted.",
             "Concordance, hazard ratios and curves do not depend on the unit.",
         )
