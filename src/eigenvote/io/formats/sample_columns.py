@@ -63,7 +63,9 @@ def _annotation(table: Stored, beside: list[str]) -> np.ndarray:
         some = table.values.to_numpy()[:, :: 1 + table.values.shape[1] // ROWS_JUDGED][:, :ROWS_JUDGED]
         whole = np.array([not (np.floor(column) < column).any() for column in some])
         if not whole[alike].any():
-            found |= whole & ~alike & ~headings.str.contains(r"\d") & (np.fmin.reduce(some, axis=1) > 0)
+            # A constant describes no feature. It is a failed sample, and gets no call.
+            lowest, highest = np.fmin.reduce(some, axis=1), np.fmax.reduce(some, axis=1)
+            found |= whole & ~alike & ~headings.str.contains(r"\d") & (lowest > 0) & (lowest < highest)
     return found
 
 
