@@ -172,7 +172,7 @@ def _poor_fit(run: Run) -> Iterator[Concern]:
     fits = run.modules.power_fits if run.modules else None
     if run.modules and fits is not None and (best := fits["r_squared"].max()) < GOOD_FIT:
         yield Concern(
-            f"No soft power gave a scale-free network (best fit {best:.2f}), so {run.modules.power:g} was used.",
+            f"No soft power fitted a scale-free network (R² {best:.2f}), so {run.modules.power:g} was used.",
             "One strong influence, the outcome or a batch, often does that, and makes a few broad modules.",
             "Look for a batch in the figure of the samples.",
         )
