@@ -11,6 +11,10 @@ include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/report.smk"
 
 
+onstart:
+    start_job_server()
+
+
 rule all:
     default_target: True
     input:

@@ -3,8 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from threading import RLock
 
 from threadpoolctl import threadpool_limits
+lazy from tqdm import tqdm
 
 QUIET_SECONDS = 3
 
@@ -27,6 +30,10 @@ def map_pieces[Piece, Result](
 
 def with_progress[Result](results: Iterable[Result], count: int, title: str) -> list[Result]:
     """Collect the results, showing the share done and the time left if that takes long."""
-    from tqdm import tqdm
+    return list(_bar()(results, desc=title, total=count, delay=QUIET_SECONDS, mininterval=1))
 
-    return list(tqdm(results, desc=title, total=count, delay=QUIET_SECONDS, mininterval=1))
+
+@cache
+def _bar() -> type[tqdm]:
+    """tqdm's own lock starts a process, and its monitor a thread, which a job that forks can do without."""
+    return type("Bar", (tqdm,), {"_lock": RLock(), "monitor_interval": 0})

@@ -68,6 +68,13 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
     # Snakemake clears PYTHONPATH itself before it enters the environment.
     shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(link.parent))}; ")
 
+
+def start_job_server():
+    """Jobs on another machine, or in an environment of their own, cannot be forks of a process here."""
+    if workflow.local_exec and not workflow.deployment_settings.deployment_method:
+        runpy.run_path(str(LIBRARY / "cli" / "job_server.py"))["start"]()
+
+
 # A job runs every split (the whole training set, each outer fold, each cohort left out), side by side.
 CORES = workflow.resource_settings.cores or 1
 SPLITS = (

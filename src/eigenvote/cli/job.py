@@ -8,17 +8,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+lazy from threadpoolctl import threadpool_limits
 
+from eigenvote.cli.job_server import hand_over
 from eigenvote.cli.start_up import prepare_process
-from eigenvote.errors import InputError, system_message
-from eigenvote.settings.study import Study
-from eigenvote.study import results_folder
+lazy from eigenvote.errors import InputError, system_message
+lazy from eigenvote.settings.study import Study
+lazy from eigenvote.study import results_folder
 
 log = logging.getLogger("eigenvote")
 
 # A script imports this file before the rest of the library.
 if hasattr(sys.modules["__main__"], "snakemake"):
+    hand_over()
     prepare_process()
 
 
