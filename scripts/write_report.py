@@ -32,8 +32,8 @@ with job(snakemake) as study:
         simulated=settings.simulated,
         folds_unselected=sum(load_split(inputs.features, split.name).selection_too_small for split in folds),
     )
+    write_report(run, outputs.page, outputs.figures, threads=snakemake.threads)
     write_table(run.traits, outputs.traits)
     write_table(run.quality, outputs.samples)
-    write_report(run, outputs.page, outputs.figures)
     results_folder.publish(Path(outputs.figures), Path(outputs.listing))
     results_folder.finish(Path(outputs.page).parent, settings.every_output, settings.every_input)

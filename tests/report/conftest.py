@@ -159,9 +159,9 @@ def runs(simulate_cohort):
 def page_of(tmp_path_factory):
     """Write a run's report into a new folder, and return the page's path."""
 
-    def write(run):
+    def write(run, threads=1):
         folder = tmp_path_factory.mktemp("report")
-        write_report(run, folder / "report.html", folder / "figures")
+        write_report(run, folder / "report.html", folder / "figures", threads=threads)
         return folder / "report.html"
 
     return write

@@ -51,8 +51,9 @@ def test_each_figure_has_a_caption_a_table_and_a_file(pages, name):
     assert not re.search(r"\b(nan|None(?! is| was))\b", words(page))
 
 
-def test_the_same_run_gives_the_same_page(runs, pages, page_of):
-    assert page_of(runs("noise")).read_bytes() == pages("noise").read_bytes()
+def test_the_same_run_gives_the_same_page_on_any_number_of_cores(runs, pages, page_of):
+    for name in ("noise", "survival"):
+        assert page_of(runs(name), threads=2).read_bytes() == pages(name).read_bytes()
 
 
 def test_the_first_screen_gives_each_unseen_cohorts_own_figures(runs, pages):
@@ -132,9 +133,16 @@ def test_poor_transfer_is_a_concern(runs):
 
 
 def test_methods_state_only_what_was_done(runs):
-    phrases = ["AIC", "Hartemink", "outer folds", "hypergeometric", "ready-made", "of all training samples"]
+    phrases = [
+        "linear Gaussian",
+        "Hartemink",
+        "outer folds",
+        "hypergeometric",
+        "ready-made",
+        "of all training samples",
+    ]
     expected = {
-        "full": ["AIC", "outer folds", "hypergeometric", "of all training samples"],
+        "full": ["linear Gaussian", "outer folds", "hypergeometric", "of all training samples"],
         "awkward names": ["Hartemink"],
         "no network": ["ready-made"],
     }

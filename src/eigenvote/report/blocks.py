@@ -71,7 +71,7 @@ class Figure:
     caption: str
     """How to read it."""
     draw: Callable[[], Sheet | str]
-    """Gives a sheet, or SVG. It is called later, and perhaps in another process."""
+    """Gives a sheet, or SVG. It may be pickled, to be called in another process."""
     rows: pd.DataFrame
     """The table behind it."""
     open_table: bool = False

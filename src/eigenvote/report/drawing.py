@@ -1,43 +1,47 @@
-"""Draw the page's figures, on several cores if there are any."""
+"""Draw the page's figures, on other cores if there are any."""
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing import get_context
+from typing import Self
 
 from eigenvote.report.blocks import Figure
-from eigenvote.report.figures.sheet import drawing_style
-
-MOST_PROCESSES = 4
-
-# Forked processes inherit these, so neither the figures' data nor matplotlib is loaded again.
-_figures: list[Figure] = []
+from eigenvote.report.figures.sheet import Sheet, drawing_style
 
 
-@contextmanager
-def drawings(figures: Sequence[Figure], *, threads: int) -> Iterator[Callable[[Figure], str]]:
-    """Yield a function from a figure to its SVG. Drawing goes on while the caller does other work."""
-    numbers = {figure.name: number for number, figure in enumerate(figures)}
-    _figures[:] = figures
-    try:
+class Drawings:
+    """Workers draw while the caller puts the page together, and it then draws what they have not begun."""
+
+    def __init__(self, threads: int) -> None:
         # Only Linux forks safely, and a fresh process would spend more on imports than it saves.
-        if threads < 2 or sys.platform != "linux":
-            drawn = cache(_svg)
-            yield lambda figure: drawn(numbers[figure.name])
-            return
-        with ProcessPoolExecutor(min(threads, MOST_PROCESSES), get_context("fork")) as pool:
+        forks = threads > 1 and sys.platform == "linux"
+        self._pool = ProcessPoolExecutor(threads - 1, get_context("fork")) if forks else None
+        self._begun: dict[str, Future[str]] = {}
+        self._drawn: dict[str, str] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def begin(self, figure: Figure) -> None:
+        if self._pool:
             # Python warns of BLAS's idle threads, which drawing does not wait for.
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                pending = [pool.submit(_svg, number) for number in range(len(figures))]
-            yield lambda figure: pending[numbers[figure.name]].result()
-    finally:
-        _figures.clear()
+                self._begun[figure.name] = self._pool.submit(_svg, figure.draw)
+
+    def svg(self, figure: Figure) -> str:
+        if figure.name not in self._drawn:
+            begun = self._begun.get(figure.name)
+            self._drawn[figure.name] = begun.result() if begun and not begun.cancel() else _svg(figure.draw)
+        return self._drawn[figure.name]
 
 
-def _svg(number: int) -> str:
+def _svg(draw: Callable[[], Sheet | str]) -> str:
     with drawing_style():
-        drawn = _figures[number].draw()
+        drawn = draw()
         return drawn if isinstance(drawn, str) else drawn.svg()

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from eigenvote import __version__
 from eigenvote.io.writing import replacing
 from eigenvote.report.blocks import Block, Figure, Fold
-from eigenvote.report.drawing import drawings
+from eigenvote.report.drawing import Drawings
 from eigenvote.report.run import Run
 from eigenvote.report.sections.across_cohorts import across_cohorts_section
 from eigenvote.report.sections.clinical import clinical_section
@@ -33,27 +33,33 @@ def write_report(run: Run, page: str | Path, figures: str | Path, *, threads: in
         "Module pages": module_pages,
         "Provenance": provenance_section,
     }
-    sections = {title: blocks for title, section in parts.items() if (blocks := list(section(run)))}
-    wanted = [figure for blocks in sections.values() for figure in _figures(blocks)]
+    sections: dict[str, list[Block]] = {}
+    wanted: list[Figure] = []
     folder, assets = Path(figures), Path(__file__).with_name("templates")
     folder.mkdir(parents=True, exist_ok=True)
-    script = (assets / "page.js").read_text()
-    with drawings(wanted, threads=threads) as drawing:
-        for figure in wanted:
+    with Drawings(threads) as drawings:
+        for title, section in parts.items():
+            for block in section(run):
+                sections.setdefault(title, []).append(block)
+                for figure in _figures([block]):
+                    drawings.begin(figure)
+                    wanted.append(figure)
+        # From the last, to meet the workers halfway.
+        for figure in reversed(wanted):
             (folder / f"{figure.name}.tsv").write_text(figure.table.text)
+            (folder / f"{figure.name}.svg").write_text(drawings.svg(figure))
+        script = (assets / "page.js").read_text()
         html = TEMPLATES.get_template("page.html").render(
             run=run,
             screen=first_screen(run),
             sections=sections,
-            drawing=drawing,
+            drawing=drawings.svg,
             anchors=module_anchors(run),
             version=__version__,
             style=Markup((assets / "page.css").read_text()),
             script=Markup(script),
             script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         )
-        for figure in wanted:
-            (folder / f"{figure.name}.svg").write_text(drawing(figure))
     with replacing(page) as scratch:
         scratch.write_text(html)
 

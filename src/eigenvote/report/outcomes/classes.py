@@ -127,10 +127,13 @@ def concerns(run: Run) -> Iterator[Concern]:
         )
     yield from _missed_classes(run, [cohort for cohort in answers if cohort not in failed])
     if losses := [
-        f"{cohort} ({gap})"
+        f"{cohort} ({'; '.join(map(str, behind))})"
         for cohort in run.unseen
-        for gap in beyond_chance(gaps(run, cohort, run.model.main, BASELINE))
-        if gap.gain < 0
+        if (
+            behind := [
+                gap for gap in beyond_chance(gaps(run, cohort, run.model.main, BASELINE)) if gap.gain < 0
+            ]
+        )
     ]:
         yield Concern(
             f"The plain gene score does clearly better on {listing(losses, limit=4)}.",

@@ -112,7 +112,10 @@ def _batch_fields(run: Run) -> list[str]:
     """The declared batches, fields that call themselves one, and the categorical fields under `traits`."""
     fields = [field for cohort in run.cohorts.values() for field in cohort.samples]
     named = [field for field in fields if "batch" in field.lower()]
-    categorical = set(run.traits["trait"][run.traits["kind"] == "categorical"])
-    asked = [field for field in run.study.traits or () if field in categorical]
+    asked = [
+        field
+        for field in run.study.traits or ()
+        if field in set(run.traits.query("kind == 'categorical'")["trait"])
+    ]
     wanted = dict.fromkeys([*run.study.remove.batches, *named, *asked])
     return [field for field in wanted if field not in ("class", "cohort")][:MOST_BATCH_FIELDS]

@@ -103,7 +103,7 @@ def sentences(run: Run, network: ModuleNetwork) -> Iterator[str]:
         )
     yield (
         "The nodes entered a linear Gaussian Bayesian network whose root was the outcome, with further arcs "
-        "chosen by AIC. Its score is a baseline plus one term for each module."
+        "chosen by partial correlation. Its score is a baseline plus one term for each module."
     )
     if (
         run.has_genes
