@@ -1,4 +1,4 @@
-"""Write docs/api.md from the docstrings, and docs/rules.svg from the workflow. The latter needs Graphviz."""
+"""Write api.md, the tables of formats.md and rules.svg from the code. The last needs Graphviz."""
 
 import inspect
 import re
@@ -12,6 +12,8 @@ from typing import Any
 
 import eigenvote
 from eigenvote import plots
+from eigenvote.io.foreign import FOREIGN
+from eigenvote.io.formats.catalogue import FILES, FOLDERS
 from eigenvote.model.saved_model import SavedModel
 from eigenvote.study.results import Results
 
@@ -74,7 +76,24 @@ def rule_graph() -> str:
         return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
+def formats() -> str:
+    """formats.md, with the rows of its two tables of formats written anew."""
+    tables = {
+        "| Format | Known by | What is read |": [
+            (each.name, each.signature, each.reading) for each in (*FOLDERS, *FILES)
+        ],
+        "| The file is | What to do |": list(FOREIGN.values()),
+    }
+    page = (DOCS / "formats.md").read_text()
+    for header, rows in tables.items():
+        before, after = page.split(header)
+        lines = [header, "|---" * len(rows[0]) + "|", *(f"| {' | '.join(row)} |" for row in rows)]
+        page = before + "\n".join(lines) + "\n\n" + after.partition("\n\n")[2]
+    return page
+
+
 if __name__ == "__main__":
+    (DOCS / "formats.md").write_text(formats())
     (DOCS / "api.md").write_text(reference())
     # Without the arrows that others imply.
     reduced = subprocess.run(["tred"], input=rule_graph(), capture_output=True, text=True, check=True).stdout

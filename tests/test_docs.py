@@ -23,6 +23,11 @@ def test_the_reference_and_the_rule_graph_are_current():
     assert set(drawn) == set(re.findall(r'label = "(\w+)"', generate["rule_graph"]()))
 
 
+def test_the_tables_of_formats_are_current():
+    formats = runpy.run_path(str(ROOT / "docs" / "generate.py"))["formats"]
+    assert (ROOT / "docs" / "formats.md").read_text() == formats(), "Run docs/generate.py."
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):

@@ -154,7 +154,7 @@ def test_a_series_like_gse15061_is_refused_unless_one_processing_is_chosen(load,
     both = pd.concat(
         [forms["mas5"][0].add_suffix(",DS", axis=0), forms["scores"][0].add_suffix(",DQN3", axis=0)]
     )
-    with pytest.raises(InputError, match="24 hold linear intensities.*24 hold scores"):
+    with pytest.raises(InputError, match=r"24 hold linear intensities.*24 hold scores"):
         load("test", expression=both)
     assert load("test", expression=both, filter={"sample": {"pattern": "DQN3"}}).scale == "scores"
 
@@ -165,6 +165,11 @@ def test_every_real_cohort_loads_with_its_paths_and_label_alone(shared_data, loa
         folder = shared_data / "transfers" / row.task / row.cohort
         cohort = load(expression=folder / "expression.tsv.gz", samples=folder / "samples.tsv", label="label")
         assert len(cohort.values) == row.samples
-        assert (cohort.scale in ("linear", "counts", "tpm")) == row.scale.startswith(("linear", "counts")), (
-            folder
-        )
+        assert (cohort.scale not in ("log", "scores")) == row.scale.startswith(("linear", "counts")), folder
+
+
+def test_unlogged_ratios_are_logged(load, forms):
+    logs = forms["ratios"][0]
+    cohort = load("test", expression=2**logs)
+    assert (cohort.scale, cohort.absolute) == ("ratios", False)
+    np.testing.assert_allclose(cohort.values, logs, atol=1e-12)

@@ -61,11 +61,17 @@ ONE_SAMPLE = {
     "A01.tsv": table("gene length raw_count FPKM TPM", "{0} 900 17 2 {1}"),
 }
 TWO_SAMPLES = [
-    table("Geneid Chr Start End Strand Length gene_name x/A01/Aligned.out.bam x/A02/Aligned.out.bam", "ENSG0{2} 1 1 9 + 9 {0} {1} 1"),
-    table("ID_REF SYMBOL A01 Detection~Pval A02 Detection~Pval", "ILMN_{2} {0} {1} 0.1 1 0.2"),
-    table("TargetID ProbeID MIN_Signal-A01 AVG_Signal-A01 Detection-A01 AVG_Signal-A02", "{0} 10{2} 0 {1} 1 1"),
     table(
-        "[Header]\nGSGX~Version 1.9\n[Sample~Probe~Profile]\nProbeID SYMBOL A01.AVG_Signal A01.BEAD_STDERR A02.AVG_Signal",
+        "Geneid Chr Start End Strand Length gene_name x/A01/Aligned.out.bam x/A02/Aligned.out.bam",
+        "ENSG0{2} 1 1 9 + 9 {0} {1} 1",
+    ),
+    table("ID_REF SYMBOL A01 Detection~Pval A02 Detection~Pval", "ILMN_{2} {0} {1} 0.1 1 0.2"),
+    table(
+        "TargetID ProbeID MIN_Signal-A01 AVG_Signal-A01 Detection-A01 AVG_Signal-A02", "{0} 10{2} 0 {1} 1 1"
+    ),
+    table(
+        "[Header]\nGSGX~Version 1.9\n[Sample~Probe~Profile]\n"
+        "ProbeID SYMBOL A01.AVG_Signal A01.BEAD_STDERR A02.AVG_Signal",
         "10{2} {0} {1} 3 1",
         "[Control~Probe~Profile]\nTargetID ProbeID A01.AVG_Signal",
     ),
@@ -74,9 +80,19 @@ TWO_SAMPLES = [
         "Hybridization~REF A01 A01 A01 A02 A02 A02\ngene_id" + " raw_count scaled_estimate transcript_id" * 2,
         "{0} {1} 1e-5 uc1 1 1e-5 uc1",
     ),
-    table("Probe~Name Accession~# Class~Name %CV Avg~Count A01 A02", "{0} NM_{2} Endogenous 4 5 {1} 1", "NEG_A E Negative 1 1 1 1"),
-    table("File~name   A01.RCC A02.RCC\nLane~ID   1 2\n\nCode~Class Name Accession  ", "Endogenous {0} NM_{2} {1} 1"),
-    table("tracking_id gene_short_name A01_FPKM A01_conf_lo A01_status A02_FPKM A02_conf_lo A02_status", "XLOC_{2} {0} {1} 0 OK 1 0 OK"),
+    table(
+        "Probe~Name Accession~# Class~Name %CV Avg~Count A01 A02",
+        "{0} NM_{2} Endogenous 4 5 {1} 1",
+        "NEG_A E Negative 1 1 1 1",
+    ),
+    table(
+        "File~name   A01.RCC A02.RCC\nLane~ID   1 2\n\nCode~Class Name Accession  ",
+        "Endogenous {0} NM_{2} {1} 1",
+    ),
+    table(
+        "tracking_id gene_short_name A01_FPKM A01_conf_lo A01_status A02_FPKM A02_conf_lo A02_status",
+        "XLOC_{2} {0} {1} 0 OK 1 0 OK",
+    ),
     table("gene count.A01 count.A02 TPM.A01 TPM.A02", "{0} 17 17 {1} 1"),
     table("gene A01 A02 logFC AveExpr t P.Value B GC", "{0} {1} 1 0.5 3 2.2 0.01 -1 0.4"),
     table("gene A01 A02\nunit TPM TPM", "{0} {1} 1"),
@@ -84,7 +100,7 @@ TWO_SAMPLES = [
     table("sample group gene count TPM", "A01 ill {0} 1{2} {1}\nA02 well {0} 2{2} 1"),
     table("gene note A01 A02", '{0} "a~stray~quote {1} 1'),
     table("gene note A01 A02", '{0} "two\nlines" {1} 1'),
-]  # fmt: skip
+]
 
 
 def first_sample(path, **options):
@@ -102,6 +118,14 @@ def test_a_file_of_one_sample_alone_and_in_a_folder(write, tmp_path, name):
 @pytest.mark.parametrize("content", TWO_SAMPLES, ids=range(len(TWO_SAMPLES)))
 def test_a_table_of_two_samples(write, content):
     assert first_sample(write(content)) == (["A01", "A02"], GENES)
+
+
+@pytest.mark.parametrize("name", [name for name in ONE_SAMPLE if "RCC" not in name])
+def test_a_tools_file_that_went_through_a_spreadsheet(write, name):
+    *rows, last = ONE_SAMPLE[name].replace("\t", ";").splitlines()
+    totals = ";".join(["Total", *last.split(";")[1:]])
+    text = "\r\n".join([*rows, last, totals]).replace("TPM", "tpm").replace("Gene ID", "Gene.ID")
+    assert first_sample(write(text, name)) == (["A01"], GENES)
 
 
 def test_another_measure_can_be_named(write):

@@ -108,7 +108,7 @@ $defs:
         description: What a GSE accession stands for. The series matrix, the family SOFT file, or NCBI's RNA-Seq counts.
       member:
         type: string
-        description: Which expression file of a cBioPortal study, or which sheet of a workbook.
+        description: Which file, sheet, layer or measure to read, of several. See docs/formats.md.
       transcripts:
         type: string
         format: path
@@ -124,7 +124,7 @@ $defs:
         default: auto
         description: Where a plain table has its samples.
       scale:
-        enum: [auto, log, scores, linear, counts, tpm, fpkm, rpkm]
+        enum: [auto, log, scores, linear, ratios, counts, tpm, fpkm, rpkm]
         default: auto
         description: What the stored values are, which decides their transform.
       absolute:
@@ -253,4 +253,4 @@ $defs:
     default: auto
     description: >-
       The table that links Entrez ids, Ensembl ids, symbols and aliases. A file, a URL, `ncbi`, `hgnc`, `none`,
-      or `auto`, which downloads NCBI's only when the kinds of id differ.
+      or `auto`, which knows HGNC's aliases and downloads NCBI's table only when the kinds of id differ.

@@ -30,7 +30,7 @@ def predict(
     expression: Annotated[Path, Argument(help="One sample or many, in any format that a study takes.")],
     annotation: Annotated[Path | None, Option(help="Probe to gene, for a new array.")] = None,
     transcripts: Annotated[Path | None, Option(help="Transcript to gene, for Salmon and its kin.")] = None,
-    scale: Annotated[str, Option(help="log, scores, linear, counts, tpm, fpkm or rpkm.")] = "auto",
+    scale: Annotated[str, Option(help="log, scores, linear, ratios, counts, tpm or fpkm.")] = "auto",
     member: Annotated[
         str | None, Option(help="Which sheet, layer, measure or files of the expression, of several.")
     ] = None,

@@ -103,9 +103,8 @@ def find_originals(
     >>> find_originals(known, known.iloc[[4]].round(1).set_axis(["new"])).to_dict()
     {'new': 'S4'}
     """
-    ours_at, theirs_at = map(
-        pd.Index.get_indexer, (known.columns, new.columns), features or (known.columns, new.columns)
-    )
+    first, second = features or (known.columns, new.columns)
+    ours_at, theirs_at = known.columns.get_indexer(first), new.columns.get_indexer(second)
     columns = _most_variable(column_moments(known.to_numpy())[1][ours_at])
     originals = pd.Series(index=new.index, dtype="str")
     if limit >= 1 or len(columns) < 3:

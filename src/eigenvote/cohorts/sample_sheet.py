@@ -11,7 +11,8 @@ from eigenvote.cohorts.sample_ids import TCGA, find_within, match_ids
 from eigenvote.errors import InputError, listing
 from eigenvote.io.faults import blaming
 from eigenvote.io.formats import series_matrix
-from eigenvote.io.id_columns import has_few_values, matching_column
+from eigenvote.io.id_columns import OWN_HEADING, has_few_values, matching_column
+from eigenvote.io.identifiers import among
 from eigenvote.io.layout import Row, filled
 from eigenvote.io.tables import frame_of, is_workbook, read_rows, sheet_rows, worksheets
 from eigenvote.io.text import opening
@@ -100,7 +101,12 @@ def _matches(sheet: pd.DataFrame, samples: pd.Index) -> tuple[pd.DataFrame, dict
 
     Ids match in part only where hardly any match whole.
     """
-    whole = pd.DataFrame({heading: match_ids(cells, samples) for heading, cells in sheet.items()})
+    whole = sheet.where(among(sheet.to_numpy().ravel(), samples).reshape(sheet.shape))
+    # Beside a column that names every sample exactly, only a heading of ids could make a rival.
+    is_settled = whole.nunique().max() == len(samples)
+    for heading in sheet.columns[whole.nunique() < len(samples)]:
+        if not is_settled or OWN_HEADING.fullmatch(heading):
+            whole[heading] = match_ids(sheet[heading], samples)
     named = whole.nunique().max()
     if 2 * named >= min(len(samples), len(sheet)):
         return whole, {}

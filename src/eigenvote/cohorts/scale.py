@@ -13,6 +13,7 @@ MEANINGS = {
     "log": "log values",
     "scores": "scores from 0 to 1",
     "linear": "linear intensities",
+    "ratios": "unlogged ratios",
     "counts": "read counts",
     "tpm": "TPM, FPKM or RPKM",
 }
@@ -20,6 +21,7 @@ TRANSFORMS = {
     "log": "none",
     "scores": "none",
     "linear": "log2(max(x, 1))",
+    "ratios": "log2(x)",
     "counts": "log2(CPM + 1)",
     "tpm": "log2(x + 1)",
 }
@@ -71,17 +73,30 @@ def _are_estimated_counts(values: np.ndarray) -> bool:
     return bool(levels[times.argmax()] == 1 and np.diff(levels).min() <= 0.15)
 
 
+def _are_ratios(sample: np.ndarray) -> bool:
+    """Unlogged ratios lie around 1, and reach about as many times above it as below."""
+    if len(sample) < FEWEST_FOR_GAP or sample.min() <= 0 or not 0.3 < np.mean(sample > 1) < 0.7:
+        return False
+    below, above = np.abs(np.log2(np.quantile(sample, [0.05, 0.95])))
+    return bool(0.5 * below < above < 2 * below and below < 3.5)
+
+
 def matrix_scale(values: pd.DataFrame, setting: str = "auto") -> str:
     """The one scale of samples x features: the one set, or else the one that most samples show."""
     scale = SYNONYMS.get(setting.lower(), setting.lower())
     if scale in MEANINGS:
-        if scale in ("counts", "tpm") and np.fmin.reduce(values.to_numpy(), axis=None, initial=0) <= -1:
+        if (
+            scale in ("counts", "tpm", "ratios")
+            and np.fmin.reduce(values.to_numpy(), axis=None, initial=0) <= -1
+        ):
             raise InputError(f"The values cannot be {MEANINGS[scale]}: some are negative. Try `scale: log`.")
         return scale
     if scale != "auto":
         raise InputError(
             f"There is no scale '{setting}'. {suggestion(setting, ['auto', *MEANINGS, *SYNONYMS])}"
         )
+    if 2 * sum(map(_are_ratios, _thinned(values))) > len(values):
+        return "ratios"
     scales = np.array([detect_scale(sample) for sample in each_row(values.to_numpy())])
     if len(set(scales)) == 1:
         return str(scales[0])
@@ -135,7 +150,8 @@ def transform(matrix: np.ndarray, scale: str) -> None:
             samples *= 1e6 / np.where(libraries, libraries, 1e6)
         if scale in ("counts", "tpm"):
             samples += 1
-        matrix[block] = np.log2(np.maximum(samples, 1, out=samples), out=samples)
+        floored = np.where(samples > 0, samples, np.nan) if scale == "ratios" else np.maximum(samples, 1)
+        matrix[block] = np.log2(floored, out=floored)
 
 
 def to_log_scale(
@@ -178,8 +194,10 @@ def is_absolute(values: pd.DataFrame) -> bool:
     """
 
     def judge(sample: np.ndarray) -> bool:
+        if np.mean(sample < 0) < 0.01:
+            return True
         lowest, highest = np.quantile(sample, [0.01, 0.99])
-        if lowest == highest or np.mean(sample < 0) < 0.01 or -lowest < 0.15 * highest:
+        if lowest == highest or -lowest < 0.15 * highest:
             return True
         at_floor = np.mean(sample == sample.min()) > 0.05
         spread = sample.std()

@@ -27,9 +27,14 @@ def each_row(matrix: np.ndarray) -> Iterator[np.ndarray]:
 
 def column_moments(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each column's mean and standard deviation, without its missing values."""
-    parts = (pd.DataFrame(matrix[:, block], copy=False) for block in blocks(*matrix.shape[::-1]))
-    moments = [(part.mean().to_numpy(), part.std().to_numpy()) for part in parts]
-    means, deviations = np.hstack([np.empty((2, 0)), *moments])
+    means, deviations = np.full((2, matrix.shape[1]), np.nan)
+    for block in blocks(*matrix.shape[::-1]):
+        part = matrix[:, block]
+        if len(part) > 1 and not np.isnan(part).any():
+            means[block], deviations[block] = part.mean(axis=0), part.std(axis=0, ddof=1)
+        else:
+            table = pd.DataFrame(part, copy=False)
+            means[block], deviations[block] = table.mean(), table.std()
     return means, deviations
 
 

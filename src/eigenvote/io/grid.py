@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -26,6 +27,8 @@ from eigenvote.io.text import open_text
 
 CHUNK_CHARACTERS = 8_000_000
 CELLS_JUDGED = 8000
+FIRST_ROWS, FIRST_CELLS = 60, 30  # in which a signature lies
+TOTALS = r"(?i)(grand )?totals?:?|sum|mean|average"
 WIDE = 2000  # columns
 # Arrow builds a table of the missing values for each column, so the rare ones wait for a second attempt.
 COMMONLY_MISSING = ("", "NA", "null")
@@ -77,7 +80,8 @@ class Body:
         # cBioPortal leaves the symbol empty where it has only an Entrez id.
         beside = self.text.columns[self.text.columns.get_loc(ids) + 1 :][:1]
         names = self.text[ids].fillna(self.text[beside[0]]) if len(beside) else self.text[ids]
-        kept = names.notna().to_numpy()
+        totals = self.text.iloc[:, 0].str.fullmatch(TOTALS) | names.str.fullmatch(TOTALS)
+        kept = (names.notna() & ~totals).to_numpy()
         if not kept.any():
             raise InputError(f"The column '{ids}' should hold the ids, and is empty.")
         unnamed = (~np.isnan(self.values[~kept])).any(axis=1).sum()
@@ -86,8 +90,12 @@ class Body:
         return Stored(
             pd.DataFrame(matrix.T, self.headings, features, copy=False),
             features=others[kept],
-            left_out=(f"rows with no id ({unnamed})",) if unnamed else (),
+            left_out=(f"rows of totals or with no id ({unnamed})",) if unnamed else (),
         )
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[ ._#-]", "", heading.lower())
 
 
 class Grid:
@@ -100,14 +108,20 @@ class Grid:
         self.name, self._all, self.other_sheets = name, rows, other_sheets
         self.rows = rows[: layout.HEAD_LINES]
 
-    def find_row(self, *headings: str) -> int | None:
-        """The first of the opening rows that has all these cells."""
-        wanted = set(headings)
-        return next((at for at, row in enumerate(self.rows) if wanted <= set(row)), None)
+    @cached_property
+    def _keys(self) -> list[set[str]]:
+        return [set(map(_key, row[:FIRST_CELLS])) for row in self.rows[:FIRST_ROWS]]
 
-    def header(self, at: int) -> Row:
-        """That row. R writes it one cell short, as its row names have no heading."""
-        row, below = self.rows[at], [each for each in self.rows[at + 1 :] if any(each)][:3]
+    def find_row(self, *headings: str) -> int | None:
+        """The first row that starts with all these cells, in any order, case or punctuation."""
+        wanted = set(map(_key, headings))
+        return next((at for at, keys in enumerate(self._keys) if wanted <= keys), None)
+
+    def header(self, at: int, *spellings: str) -> Row:
+        """That row, with these cells spelt so. R writes it one cell short, for its row names."""
+        spelt = {_key(cell): cell for cell in spellings}
+        row = [spelt.get(_key(cell), cell) for cell in self.rows[at]]
+        below = [each for each in self.rows[at + 1 :] if any(each)][:3]
         is_short = below and all(len(each) == len(row) + 1 and each[-1] for each in below)
         return ["", *row] if is_short else row
 

@@ -53,7 +53,7 @@ def column_kind(heading: str) -> str | None:
     return next((kind for kind, pattern in HEADINGS.items() if re.fullmatch(pattern, plain)), None)
 
 
-def among(ids: pd.Series | pd.Index, others: pd.Series | pd.Index) -> np.ndarray:
+def among(ids: pd.Series | pd.Index | np.ndarray, others: pd.Series | pd.Index) -> np.ndarray:
     """`ids.isin(others)`, which pandas takes many times longer over when `others` is long text."""
     return pd.Index(others, dtype=object).unique().get_indexer(pd.Index(ids, dtype=object)) >= 0
 

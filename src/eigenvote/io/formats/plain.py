@@ -22,7 +22,6 @@ from eigenvote.io.source import Source
 from eigenvote.io.stored import Stored
 from eigenvote.io.tables import MISSING, numbered
 
-SUMMARY_ROW = r"(?i)(grand )?totals?:?|sum|mean|average"
 FEW_WORDS = 5
 FEWEST_COUNTED = 10  # rows; fewer small numbers may be anything
 NO_RESULT = r"#\w+[?!]|[Nn]\.?[Dd]\.?"
@@ -71,9 +70,7 @@ def _interpret(body: Body, columns: Columns, fields: pd.DataFrame, source: Sourc
             f"{source.path} has no ids: '{heading}' only repeats {listing(cells.dropna().unique())}. "
             "Give each gene, probe or sample its own id in the first column."
         )
-    table = replace(body.by(ids), samples=fields)
-    table = table.without_features(table.values.columns.str.fullmatch(SUMMARY_ROW), "rows of totals")
-    table = without_tallies(table)
+    table = without_tallies(replace(body.by(ids), samples=fields))
     if counters := [each for each, cells in table.features.items() if is_row_numbers(each, cells)]:
         left_out = (*table.left_out, "row numbers")
         table = replace(table, features=table.features.drop(columns=counters), left_out=left_out)

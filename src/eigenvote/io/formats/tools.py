@@ -12,7 +12,7 @@ from eigenvote.io.formats.columns import find_columns
 from eigenvote.io.grid import Columns
 from eigenvote.io.headings import ANNOTATION, is_id_heading, measure_scale
 from eigenvote.io.id_columns import has_few_values
-from eigenvote.io.numbers import is_number
+from eigenvote.io.numbers import NO_VALUE, is_number
 from eigenvote.io.sample_names import sample_name, sample_names
 from eigenvote.io.source import Source
 from eigenvote.io.stored import Stored
@@ -52,7 +52,7 @@ class Tool:
 
     def read(self, source: Source) -> Stored:
         header = self.header(source) or 0
-        names = source.grid.header(header)
+        names = source.grid.header(header, self.ids, self.symbols, *self.measures)
         offered = [measure for measure in self.measures if measure in names]
         measure = find_word(source.measure or offered[0], offered, setting="member", among="the measures")
         text = [names.index(heading) for heading in (self.ids, self.symbols) if heading in names and heading]
@@ -109,14 +109,22 @@ def _by_reference_gene(table: Stored) -> Stored:
     return replace(table, values=summed, features=table.features[~ids.duplicated()])
 
 
+def _star_start(source: Source) -> int | None:
+    start = source.grid.find_row("N_unmapped")
+    # Under a header, three columns are three samples.
+    if start is None or any(layout.filled(row) > 2 for row in source.grid.rows[:start]):
+        return None
+    return start if layout.filled(source.grid.rows[start]) == 1 + len(STRANDS) else None
+
+
 def is_star(source: Source) -> bool:
-    return bool(re.match(r"N_unmapped(\t\d+){3}\n", source.start))
+    return _star_start(source) is not None
 
 
 def read_star(source: Source) -> Stored:
     """The unstranded counts hold for every kind of library."""
     measure = find_word(source.measure or STRANDS[0], STRANDS, setting="member", among="STAR's counts")
-    columns = Columns(0, ["gene", *STRANDS], [0], [1 + STRANDS.index(measure)])
+    columns = Columns(_star_start(source) or 0, ["gene", *STRANDS], [0], [1 + STRANDS.index(measure)])
     return _counts_of_one(source, columns).leaving_out(
         "other counts", [each for each in STRANDS if each != measure]
     )
@@ -126,7 +134,12 @@ def _headless_start(source: Source) -> tuple[int, int] | None:
     """Where a table of ids and one column of values starts, and its width, if it has no header."""
     start, row = layout.find_start(source.grid.rows, source.grid.name)
     row = row[: max(at for at, cell in enumerate(row) if cell) + 1]
-    is_values = len(row) > 1 and row[0] and is_number(row[-1]) and not any(map(is_number, row[1:-1]))
+    is_values = (
+        len(row) > 1
+        and row[0]
+        and (is_number(row[-1]) or row[-1] in NO_VALUE)
+        and not any(map(is_number, row[1:-1]))
+    )
     # Under a heading of its own, a numeric name may follow those of other samples.
     body = source.grid.sample_rows(start + 1, len(row))[:5]
     if (
@@ -162,7 +175,7 @@ def is_feature_counts(source: Source) -> bool:
 
 def read_feature_counts(source: Source) -> Stored:
     header = source.grid.find_row("Geneid", *COORDINATES) or 0
-    names = source.grid.header(header)
+    names = source.grid.header(header, "Geneid", *COORDINATES)
     table = without_tallies(source.grid.read(find_columns(source.grid, header, names)[0]).by("Geneid"))
     headings = table.values.index
     files = [PurePosixPath(heading.replace("\\", "/")) for heading in headings]
