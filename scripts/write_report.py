@@ -7,6 +7,7 @@ from eigenvote.cli.job import job
 from eigenvote.cli.work_files import load, load_model, load_split
 from eigenvote.io.text import checksum
 from eigenvote.io.writing import write_table
+from eigenvote.report.outcomes.registry import outcome_report
 from eigenvote.report.page import write_report
 from eigenvote.report.run import Run
 from eigenvote.study import results_folder
@@ -20,6 +21,7 @@ with job(snakemake) as study:
     folds = load(inputs.splits)[1:] if study.selection.filter else []
     run = Run(
         study=study,
+        outcome=outcome_report(study),
         cohorts={cohort.name: cohort for cohort in (*load(inputs.train).cohorts, *map(load, inputs.tests))},
         model=load_model(inputs, study),
         fitted=load_split(inputs.features),

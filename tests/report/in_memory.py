@@ -14,6 +14,7 @@ from eigenvote.model.fitting import fit, fit_genes
 from eigenvote.model.outcomes.registry import study_outcome
 from eigenvote.model.splits import study_splits
 from eigenvote.model.training_set import gather_training
+from eigenvote.report.outcomes.registry import outcome_report
 from eigenvote.report.run import Run
 from eigenvote.settings.study import Study
 from eigenvote.study.checks import check_cohorts
@@ -56,4 +57,6 @@ def make_run(train, *tests, absent=(), sets=None, simulated=True, **settings):
     measured = [(test.name, gene_values(model, test)) for test in tests]
     tables["preservation"] = preservation_table(training, fitted.labels, measured, study, threads=1)
     every = {cohort.name: cohort for cohort in cohorts} | by_name
-    return Run(study, every, model, fitted, scores, tables, findings, None, {}, simulated)
+    return Run(
+        study, outcome_report(study), every, model, fitted, scores, tables, findings, None, {}, simulated
+    )

@@ -17,6 +17,7 @@ from eigenvote.io.writing import table_text
 
 @pytest.fixture(autouse=True)
 def close_figures():
+    pyplot.close("all")
     yield
     pyplot.close("all")
 

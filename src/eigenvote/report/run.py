@@ -18,20 +18,20 @@ from eigenvote.model.scoring import Scores
 from eigenvote.modules.eigengenes import module_name
 from eigenvote.modules.enrichment import adjust_pvalues
 from eigenvote.modules.result import Modules
-from eigenvote.report.outcomes.interface import OutcomeReport
-from eigenvote.report.outcomes.registry import outcome_report
 from eigenvote.report.statements import SIGNIFICANT, Answer, Summary
 from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT, TRAIN
 from eigenvote.settings.study import Study
 from eigenvote.study.findings import Findings
 
-if TYPE_CHECKING:  # a dataclass would trigger a lazy import, and this one loads Numba
+if TYPE_CHECKING:  # a dataclass would trigger a lazy import
+    from eigenvote.report.outcomes.interface import OutcomeReport
     from eigenvote.selection.select import Selection
 
 
 @dataclass(frozen=True)
 class Run:
     study: Study
+    outcome: OutcomeReport
     cohorts: dict[str, Cohort]
     """The training cohorts, then the tests."""
     model: Model
@@ -50,10 +50,6 @@ class Run:
 
     def with_tables(self, **tables: pd.DataFrame) -> Self:
         return replace(self, tables=self.tables | tables)
-
-    @cached_property
-    def outcome(self) -> OutcomeReport:
-        return outcome_report(self.study)
 
     @cached_property
     def summary(self) -> Summary:

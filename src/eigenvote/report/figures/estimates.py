@@ -1,6 +1,7 @@
 """Survival curves, hazard ratios, and predicted against true numbers."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from eigenvote.report.figures.palette import BLUE, RED, short
 from eigenvote.report.figures.performance import name_rows
 from eigenvote.report.figures.sheet import GUIDE, LINE, WIDTH, Sheet, widest
 
-GROUP_STYLES = {"low": {"color": BLUE}, "high": {"color": RED, "linestyle": "--"}}
+GROUP_STYLES: dict[str, dict[str, Any]] = {"low": {"color": BLUE}, "high": {"color": RED, "linestyle": "--"}}
 ACROSS = 3  # panels
 MOST_TICKS = 150  # of censoring, on one curve
 
@@ -19,7 +20,7 @@ MOST_TICKS = 150  # of censoring, on one curve
 def draw_survival(ax: Axes, curves: pd.DataFrame) -> None:
     """From `survival_curves`: one cohort's curve for each risk group, with the numbers at risk below."""
     end = max(curves["time"].max(), 1e-9)
-    ticks = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(0, end)
+    ticks = np.array(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(0, end))
     ticks = ticks[ticks <= end]
     for row, (group, style) in enumerate(GROUP_STYLES.items()):
         own = curves[curves["risk_group"] == group]
@@ -29,7 +30,7 @@ def draw_survival(ax: Axes, curves: pd.DataFrame) -> None:
         left = left[:: 1 + len(left) // MOST_TICKS]
         ax.plot(times[left], shares[left], "|", color=style["color"], markersize=4, markeredgewidth=0.6)
         counts = np.append(at_risk, 0)[np.searchsorted(times, ticks)]
-        below = {"textcoords": "offset points", "va": "top", "color": style["color"]}
+        below: dict[str, Any] = {"textcoords": "offset points", "va": "top", "color": style["color"]}
         drop = -38 - LINE * row
         ax.annotate(group, (0, 0), (-16, drop), "axes fraction", ha="right", **below)
         for tick, count in zip(ticks, counts, strict=True):

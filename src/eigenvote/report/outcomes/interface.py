@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from eigenvote.report.blocks import Block
+from eigenvote.report.run import Run
 from eigenvote.report.statements import Concern, Summary
-
-if TYPE_CHECKING:
-    from eigenvote.report.run import Run
 
 type Section = Callable[[Run], Iterable[Block]]
 

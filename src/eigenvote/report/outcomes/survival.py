@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from eigenvote.errors import listing
 from eigenvote.evaluation.survival_tables import survival_calibration, survival_curves
+from eigenvote.model.outcomes.survival import Survival
 from eigenvote.modules.enrichment import adjust_pvalues
 from eigenvote.report.blocks import Block, Figure, Heading, Paragraph, Table
 from eigenvote.report.cells import counted, pvalue
@@ -108,7 +110,7 @@ def _section(run: Run) -> Iterator[Block]:
         )
         yield Table(
             "Predicted and observed survival",
-            survival_calibration(rows, run.model.features.outcome.times),
+            survival_calibration(rows, cast(Survival, run.model.features.outcome).times),
             "The mean predicted share free of the event, beside the Kaplan-Meier estimate. Time is in the "
             "training cohort's unit. Nothing is observed past a group's last follow-up.",
         )
