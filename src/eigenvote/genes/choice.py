@@ -59,6 +59,8 @@ class Training:
     holds_eigengenes: bool
     sources: tuple[Cohort | None, ...]
     """Each cohort as it was read, if labels had a say in its `values`, which inner folds must then remake."""
+    preselected: bool = False
+    """Whether these labels chose the genes that there are, as they do a panel's."""
 
     @property
     def class_names(self) -> tuple[str, ...]:
@@ -94,6 +96,7 @@ class Training:
             self,
             values=self.values.loc[:, inside],
             genes=self.genes[inside].assign(kept=True),
+            preselected=True,
             platforms=tuple(
                 replace(each, probes=each.probes[each.probes.index.isin(genes)]) for each in self.platforms
             ),

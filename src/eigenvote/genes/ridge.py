@@ -8,9 +8,11 @@ from eigenvote.genes.effects import FUDGE, WINSOR, GeneEffects
 
 # In units of the variance that the genes explain: from 97% of the outcome's, down to 1%.
 PENALTIES = np.geomspace(0.03, 100, 36)
+# Genes that the outcome chose seem to explain far more than they do, so they are allowed a tenth at most.
+PRESELECTED = np.geomspace(10, 100, 36)
 
 
-def with_ridge(found: GeneEffects, deviations: np.ndarray) -> GeneEffects:
+def with_ridge(found: GeneEffects, deviations: np.ndarray, *, preselected: bool = False) -> GeneEffects:
     """Ridge regression on every gene, with the penalty that the marginal likelihood favours.
 
     Survival or age is rarely written in a few markers. Many genes each say a little, and a gene that says
@@ -22,6 +24,8 @@ def with_ridge(found: GeneEffects, deviations: np.ndarray) -> GeneEffects:
         From `numeric_effects`.
     deviations : ndarray of shape (cohorts, genes)
         Each gene's before it was standardised; NaN where the cohort lacks it.
+    preselected : bool
+        Whether this outcome had a say in which genes there are.
 
     Returns
     -------
@@ -55,10 +59,11 @@ def with_ridge(found: GeneEffects, deviations: np.ndarray) -> GeneEffects:
     variances, axes = variances[variances > 1e-9], axes[:, variances > 1e-9]
     along = axes.T @ target if wide else axes.T @ (design.T @ target) / np.sqrt(variances)
 
-    shrunk = variances / (variances + PENALTIES[:, None])
+    penalties = PRESELECTED if preselected else PENALTIES
+    shrunk = variances / (variances + penalties[:, None])
     unexplained = (target @ target - shrunk @ along**2).clip(1e-12)
     evidence = (np.log1p(-shrunk).sum(axis=1) - (len(target) - len(present)) * np.log(unexplained)) / 2
-    penalty = np.exp(np.average(np.log(PENALTIES), weights=np.exp(evidence - evidence.max())))
+    penalty = np.exp(np.average(np.log(penalties), weights=np.exp(evidence - evidence.max())))
     solved = along / (variances + penalty)
     weights = design.T @ (axes @ solved) if wide else axes @ (solved * np.sqrt(variances))
     return replace(

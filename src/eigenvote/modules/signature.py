@@ -33,11 +33,14 @@ class Signature:
     modules : DataFrame
         By module: its number of `genes`, their mean absolute correlation within classes as `coherence`
         (NaN for a single gene), the same for random genes of the signature as `background`, and its `origin`.
+    effects : ndarray of shape (genes,), optional
+        Under ridge regression, where a gene may only cancel another's noise: each one's own slope.
     """
 
     members: pd.DataFrame
     shares: pd.Series
     modules: pd.DataFrame
+    effects: np.ndarray | None = None
 
     @property
     def genes(self) -> pd.Index:
@@ -95,8 +98,14 @@ class Signature:
         return pd.DataFrame(present @ (belongs / belongs.sum(axis=0)), genes.index, self.modules.index)
 
     def importance(self, slopes: np.ndarray) -> pd.Series:
-        """By gene: how far one deviation moves the score, given the network's slopes as nodes x classes."""
-        return pd.Series(np.ptp(self.weights.to_numpy() @ slopes, axis=1), self.genes)
+        """By gene: how far one deviation moves the score, given the network's slopes as nodes x classes.
+
+        Under ridge regression it is the gene's part of the explained variance, its weight times its effect.
+        """
+        moves = self.weights.to_numpy() @ slopes
+        if self.effects is None:
+            return pd.Series(np.ptp(moves, axis=1), self.genes)
+        return pd.Series((moves[:, 1] - moves[:, 0]) * self.effects, self.genes)
 
 
 @dataclass(frozen=True)
@@ -202,6 +211,7 @@ def fit_signature(
             },
             list(modules),
         ),
+        None if found.penalties is None else effects[0],
     )
     return SignatureFit(signature, columns, labels, effects @ weights, weights.T @ covariance @ weights)
 

@@ -51,7 +51,9 @@ class Measured(Target):
 
     def gene_test(self, training: Training) -> GeneTest:
         return lambda z_scores, rows, cohorts, deviations: with_ridge(
-            self._alone(training, z_scores, rows, cohorts, deviations), deviations
+            self._alone(training, z_scores, rows, cohorts, deviations),
+            deviations,
+            preselected=training.preselected,
         )
 
     def _alone(
