@@ -27,6 +27,9 @@ if TYPE_CHECKING:  # a dataclass would trigger a lazy import
     from eigenvote.report.outcomes.interface import OutcomeReport
     from eigenvote.selection.select import Selection
 
+WORTH_DRAWING = 0.02  # of the contributions
+FEW = 10
+
 
 @dataclass(frozen=True)
 class Run:
@@ -175,6 +178,12 @@ class Run:
         """Those that the network formed of genes outside WGCNA's modules."""
         table = self.tables["network_modules"]
         return set(table["module"][table["origin"] == "small"])
+
+    @cached_property
+    def drawn_modules(self) -> list[str]:
+        """Those worth a place in figures: all but the small ones that carry little."""
+        slight = {name for name in self.small_modules if self.drivers.get(name, 0) < WORTH_DRAWING}
+        return [name for name in self.module_names if name not in slight] or self.module_names[:FEW]
 
     @cached_property
     def has_signal(self) -> bool:

@@ -120,9 +120,11 @@ def lead_in_words(gaps: Mapping[str, Sequence[Gap]]) -> str:
     """From the paired tests against one rival, by cohort."""
     clear = [(cohort, gap) for cohort, own in gaps.items() for gap in beyond_chance(own)]
     parts = [
-        f"clearly {side} on {listing(places, limit=3)}"
+        f"clearly {side} on {listing(reversed(places.values()), limit=3)}"
         for side, sign in (("ahead", 1), ("behind", -1))
-        if (places := [f"{cohort} ({gap.text})" for cohort, gap in clear if gap.gain * sign > 0])
+        if (
+            places := {cohort: f"{cohort} ({gap.text})" for cohort, gap in clear[::-1] if gap.gain * sign > 0}
+        )
     ]
     rest = " Elsewhere the difference is within chance." * (len(dict(clear)) < len(gaps))
     return (

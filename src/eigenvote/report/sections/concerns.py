@@ -183,6 +183,6 @@ def _outliers(run: Run) -> Iterator[Concern]:
     if len(outliers):
         yield Concern(
             f"{counted(len(outliers), 'training sample')} lay far out: {listing(outliers, limit=4)}.",
-            "None was dropped, and such samples can shape a module.",
+            "Such samples stay in the analysis, and can shape a module.",
             "Check their quality, and drop failed ones with `exclude`.",
         )

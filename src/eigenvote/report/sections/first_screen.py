@@ -52,10 +52,11 @@ def class_sizes(run: Run, cohort: str) -> str:
 def trained_on(run: Run, samples: str = "") -> str:
     """The lead's first sentence. `samples` describes them, if their classes do not."""
     modules, labels = len(run.module_names), run.fitted.labels
+    small = f" ({len(run.small_modules)} of them small)" * bool(run.small_modules)
     features = (
         counted(modules, "ready-made eigengene")
         if labels is None
-        else f"{counted(modules, 'module')} among {counted(len(labels), 'gene')}"
+        else f"{counted(modules, 'module')}{small} among {counted(len(labels), 'gene')}"
     )
     cohorts = f" from {len(run.training)} cohorts" * (len(run.training) > 1)
     return (

@@ -15,7 +15,6 @@ from eigenvote.report.run import Run
 
 PERCENTILES = {"5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95}
 SETS_A_PAGE = 5
-WORTH_FIGURES = 0.03  # of the contributions, for a small module
 
 
 def module_anchors(run: Run) -> dict[str, str]:
@@ -41,7 +40,7 @@ def module_pages(run: Run) -> Iterator[Block]:
 
     for column, (name, facts) in enumerate(run.overview.to_dict("index").items()):
         blocks: list[Block] = [Paragraph(_describe(run, name, facts, preserved))]
-        if name not in run.small_modules or run.drivers.get(name, 0) >= WORTH_FIGURES:
+        if name in run.drawn_modules:
             spread = pd.DataFrame(
                 described | dict(zip(PERCENTILES, percentiles[:, :, column].T, strict=True))
             )

@@ -32,6 +32,11 @@ def modules_section(run: Run) -> Iterator[Block]:
     test = f" The p-values are from {run.outcome.association_test}. {OPTIMISTIC}"
     note = "Each name opens the module's page." + test * ("adjusted_pvalue" in overview)
     yield Table("The modules", overview.reset_index(), note)
+    if hidden := len(run.module_names) - len(run.drawn_modules):
+        yield Paragraph(
+            f"The figures below leave out {counted(hidden, 'small module')} of little weight. Their tables "
+            "have every module."
+        )
     yield _heatmap(run)
     if run.modules is not None:
         yield from _detection(run, run.modules)
@@ -49,7 +54,7 @@ def modules_section(run: Run) -> Iterator[Block]:
 
 def _heatmap(run: Run) -> Figure:
     values = run.scores[TRAIN].eigengenes
-    pvalues = run.overview["adjusted_pvalue"].to_numpy()
+    pvalues = run.overview["adjusted_pvalue"][run.drawn_modules].to_numpy()
     return Figure(
         "eigengenes",
         "Eigengenes of the training samples (Agrahari's Figure 2)",
@@ -59,7 +64,9 @@ def _heatmap(run: Run) -> Figure:
             f"the smaller its adjusted p-value in {run.outcome.association_test}."
         )
         * (len(run.class_names) > 1),
-        partial(eigengene_heatmap, values, run.scores[TRAIN].truth, run.class_names, pvalues),
+        partial(
+            eigengene_heatmap, values[run.drawn_modules], run.scores[TRAIN].truth, run.class_names, pvalues
+        ),
         values.set_index(
             [values.index.rename("sample"), pd.Index(run.labels(TRAIN), name="class")]
         ).reset_index(),
@@ -129,7 +136,7 @@ def _enrichment(run: Run) -> Iterator[Block]:
 
 def _preservation(run: Run) -> Iterator[Block]:
     table = run.by_name("preservation")
-    if not table.empty:
+    if table["module"].isin(run.drawn_modules).any():
         yield Heading("Preservation in the test cohorts")
         yield Figure(
             "preservation",
@@ -138,7 +145,7 @@ def _preservation(run: Run) -> Iterator[Block]:
             "is strong evidence; under the dotted one (2), none. Zsummary grows with size, so compare "
             "modules by the table's median rank (1 is best). A module with under four genes in a cohort "
             "has no point.",
-            partial(draw.preservation, table),
+            partial(draw.preservation, table[table["module"].isin(run.drawn_modules)]),
             run.tables["preservation"],
             shown=table,
         )
@@ -175,7 +182,7 @@ def _traits(run: Run) -> Iterator[Block]:
         "Red is an eigengene that rises with a number, or is higher in the first of two groups; blue is "
         "the reverse. For more groups, colour shows only how much they differ. A dot marks an adjusted "
         f"p-value under 0.05.{optimistic}{cut}",
-        partial(trait_heatmap, table),
+        partial(trait_heatmap, table[table["eigengene"].isin(run.drawn_modules)]),
         table,
         shown=table.sort_values("pvalue"),
     )
