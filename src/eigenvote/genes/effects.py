@@ -8,6 +8,7 @@ import numpy as np
 WINSOR = 2  # z-scores are cut off here, so that one wild value cannot choose a gene or make a call
 FUDGE = 1  # SAM's s0, in median deviations: of two equally significant genes, the wider travels better
 BACKFITS = 30
+BLOCK = 512  # genes a step, so that the scratch arrays stay in cache
 
 
 @dataclass(frozen=True)
@@ -177,12 +178,17 @@ def _sums(z_scores: np.ndarray, cohorts: np.ndarray, terms: np.ndarray, count: i
     """3 x cohorts x terms x genes: each term summed over the measured samples, times 1, z and z squared."""
     sums = np.zeros((3, count, terms.shape[1], z_scores.shape[1]))
     for cohort in np.unique(cohorts):
-        own, weights = z_scores[cohorts == cohort], terms[cohorts == cohort].T
-        missing = np.isnan(own)
-        sums[0, cohort] = weights @ ~missing if missing.any() else weights.sum(axis=1, keepdims=True)
-        own[missing] = 0
-        sums[1, cohort] = weights @ own.clip(-WINSOR, WINSOR, out=own)
-        sums[2, cohort] = weights @ np.square(own, out=own)
+        rows = np.flatnonzero(cohorts == cohort)
+        weights = terms[rows].T
+        for start in range(0, z_scores.shape[1], BLOCK):
+            genes = slice(start, start + BLOCK)
+            own = z_scores[rows, genes]
+            sums[0, cohort, :, genes] = weights.sum(axis=1, keepdims=True)
+            if (missing := np.isnan(own)).any():
+                sums[0, cohort, :, genes] = weights @ ~missing
+                own[missing] = 0
+            sums[1, cohort, :, genes] = weights @ own.clip(-WINSOR, WINSOR, out=own)
+            sums[2, cohort, :, genes] = weights @ np.square(own, out=own)
     return sums
 
 

@@ -67,8 +67,10 @@ def cross_fit(
     leaning = cohort_means(design, cohorts)[cohorts]
     numbers, linear, constant, weights = np.full(len(cohorts), -1), [], [], []
     seen = expected = 0.0
+    values, own = training.values, whole
     for number, fold in enumerate(folds):
-        own = whole if fold.values is training.values else Standardised.of(fold.values, training)
+        if fold.values is not values:
+            values, own = fold.values, Standardised.of(fold.values, training)
         found = test(own.z_scores, ~fold.held_out, cohorts, own.deviations)
         modules = None if labels is None else labels.reindex(own.genes, fill_value=0)
         fitted = fit_signature(own.genes, found, modules, most=fold.candidates)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.folds import assign_folds
-from eigenvote.genes.choice import Training, TrainingPlatform, best_probes
-from eigenvote.genes.collapse import collapse_to_genes
+from eigenvote.genes.choice import Training, TrainingPlatform
+from eigenvote.genes.collapse import most_variable_probes
 from eigenvote.genes.nuisance import fit_nuisance
 from eigenvote.settings.study import Study
 
@@ -40,11 +40,14 @@ def inner_folds(training: Training, study: Study) -> Iterator[InnerFold]:
     if not all(_shows_every_class(training, folds != fold) for fold in np.unique(folds)):
         strata = training.cohorts * len(training.class_names) + training.classes
         folds = assign_folds(strata, training.patients, count=count, seed=study.seed)
+    removes, values = any(platform.nuisance for platform in training.platforms), None
     for fold in np.unique(folds):
         # A class of one patient cannot be held out.
         held_out = (folds == fold) & np.isin(training.classes, training.classes[folds != fold])
         if held_out.any():
-            yield InnerFold(held_out, _values_without(training, held_out), len(training.kept))
+            if removes or values is None:
+                values = _values_without(training, held_out)
+            yield InnerFold(held_out, values, len(training.kept))
 
 
 def _shows_every_class(training: Training, rows: np.ndarray) -> bool:
@@ -55,33 +58,31 @@ def _shows_every_class(training: Training, rows: np.ndarray) -> bool:
 
 
 def _values_without(training: Training, held_out: np.ndarray) -> pd.DataFrame:
-    parts = []
-    for number, (source, platform) in enumerate(zip(training.sources, training.platforms, strict=True)):
-        rows = training.cohorts == number
-        if source is not None and held_out[rows].any():
-            parts.append((rows, _read_anew(source, platform, held_out[rows], training.outcome)))
-    if not parts:
+    if all(source is None for source in training.sources):
         return training.values
-    if len(training.platforms) == 1:
-        return parts[0][1].reindex(columns=training.values.columns)
-    matrix = training.values.to_numpy(copy=True)
-    for rows, values in parts:
-        matrix[rows] = values.reindex(columns=training.values.columns)
-    return pd.DataFrame(matrix, training.values.index, training.values.columns, copy=False)
+    parts = [
+        values
+        if source is None
+        else _read_anew(source, platform, held_out[training.cohorts == number], training.outcome)
+        for number, (values, source, platform) in enumerate(
+            zip(training.by_cohort(training.values), training.sources, training.platforms, strict=True)
+        )
+    ]
+    return pd.concat(part.reindex(columns=training.values.columns) for part in parts)
 
 
 def _read_anew(
     cohort: Cohort, platform: TrainingPlatform, held_out: np.ndarray, outcome: Outcome
 ) -> pd.DataFrame:
-    """With `remove` and the choice of probes learned from the other samples, if there are any."""
-    if held_out.all():
-        return collapse_to_genes(cohort.values, cohort.genes, pd.Series("", platform.probes.index))
-    learning = cohort.values.index[~held_out]
-    if removed := platform.nuisance:
+    """With `remove` learned from the other samples, if there are any, and each gene's most variable probe.
+
+    No label has a say in that probe, so the folds need not each choose and normalise their own.
+    """
+    if (removed := platform.nuisance) and not held_out.all():
         fields = {"batches": list(removed.batches), "covariates": list(removed.covariates)}
-        own = cohort.subset(learning)
-        cohort = fit_nuisance(own, **fields, outcome=outcome.numbers(own)).remove(cohort)
-    probes = best_probes(cohort.subset(learning), outcome)["probe"]
-    # In the order of the training genes, which saves copying them again.
-    probes = probes.reindex(platform.probes.index.intersection(probes.index, sort=False))
-    return cohort.values[probes].set_axis(probes.index, axis=1)
+        own = cohort.subset(cohort.values.index[~held_out])
+        values = fit_nuisance(own, **fields, outcome=outcome.numbers(own)).remove(cohort).values
+    else:
+        values = cohort.values
+    probes = most_variable_probes(cohort).reindex(platform.probes.index)
+    return values[probes].set_axis(probes.index, axis=1)

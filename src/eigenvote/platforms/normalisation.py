@@ -69,7 +69,7 @@ class PlatformScale:
         levels, deviations, counts = _moments(matrix)
         usable = (counts >= min(FEWEST_MEASURED, len(matrix))) & (deviations > 1e-9 * np.abs(levels))
         if not usable.all():
-            matrix, levels, deviations = matrix.compress(usable, axis=1), levels[usable], deviations[usable]
+            matrix, levels, deviations = matrix[:, usable], levels[usable], deviations[usable]
         centres, spreads = levels, deviations
         ranked = rankable and len(levels) >= (FEWEST_TO_RANK if absolute else FEWEST_RATIOS)
         if ranked:
@@ -166,7 +166,7 @@ class PlatformScale:
 
     def _shared(self, values: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
         columns = values.columns.get_indexer(self.moments.index)
-        return self.moments[columns >= 0], values.to_numpy(float).take(columns[columns >= 0], axis=1)
+        return self.moments[columns >= 0], values.to_numpy(float)[:, columns[columns >= 0]]
 
 
 def normalise(matrix: np.ndarray, levels: np.ndarray, deviations: np.ndarray) -> np.ndarray:
