@@ -93,7 +93,7 @@ class Explanation:
         """Those of one model as one, if each set of samples has one."""
         if not (known := [part for part in parts if part is not None]) or len(known) < len(parts):
             return None
-        stacked = {
+        stacked: dict[str, Any] = {
             name: (pd.concat if isinstance(value, pd.DataFrame) else np.concatenate)(
                 [vars(part)[name] for part in known]
             )

@@ -124,6 +124,9 @@ def adaptation_problems(
     try:
         genes = fit_genes(training, study_outcome(training, study), study)
         labels = None if genes.holds_eigengenes else pd.Series(0, genes.kept)
-        adapt_test(Model(project(genes, labels, study).features, {}, "", dictionary), test, how, study.limits)
+        features = project(
+            genes, labels, genes.outcome.protocol(study).inner_folds(genes, study), study
+        ).features
+        adapt_test(Model(features, {}, "", dictionary), test, how, study.limits)
     except InputError as error:
         yield str(error).removeprefix(f"Cohort {test.name}: ")

@@ -109,8 +109,8 @@ def _genes(run: Run, name: str, anchor: str, genes: pd.DataFrame, title: str) ->
     names = genes["gene"].tolist()
     order = np.lexsort((profiles.eigengenes[name], classes))
     values = profiles.genes.to_numpy()[:, profiles.genes.columns.get_indexer(names)]
-    class_means = pd.DataFrame(values).groupby(classes).mean().to_numpy()
-    means = {f"Mean in {each}": row for each, row in zip(run.class_names, class_means, strict=True)}
+    class_means = pd.DataFrame(values).groupby(classes).mean()
+    means = {f"Mean in {run.class_names[code]}": row.to_numpy() for code, row in class_means.iterrows()}
     return Figure(
         f"{anchor}-genes",
         f"{title} of {name}",
