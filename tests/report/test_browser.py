@@ -83,6 +83,11 @@ def test_saved_tables_are_the_bytes_of_the_results_files(browser, runs, pages):
     assert saved(browser, "#figure-performance").decode() == table_text(row)
 
 
+def test_a_saved_roc_figure_names_its_cohort(browser, pages):
+    browser.open(pages("full"))
+    assert b">ROC: cohort2<" in browser.download("#figure-curves-cohort2 a.save")
+
+
 def test_names_stay_text_on_the_page_and_in_a_saved_table(browser, pages, markup):
     browser.open(pages("awkward names"))
     assert markup in column(browser, CALLS, "Sample")

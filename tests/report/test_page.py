@@ -18,6 +18,7 @@ from eigenvote.report.sections.comparisons import gene_classifiers, published
 from eigenvote.report.sections.concerns import concerns
 from eigenvote.report.sections.first_screen import first_screen
 from eigenvote.report.sections.methods import REFERENCES, methods, references
+from eigenvote.report.sections.module_pages import module_anchors
 from eigenvote.report.sections.predictions import predictions_section
 from eigenvote.report.sections.provenance import provenance_section
 from eigenvote.report.sections.voters import parents_of_effect
@@ -221,6 +222,12 @@ def test_forty_modules_each_get_a_page_in_a_small_file(runs, pages):
     assert len(runs("forty modules").module_names) == 40
     assert page.read_text("utf-8").count('class="fold" id="module-') == 40
     assert page.stat().st_size < 3e6
+
+
+def test_a_modules_anchor_has_its_number_whatever_numbers_are_missing(runs):
+    run = runs("full")
+    gapped = replace(run, fitted=replace(run.fitted, labels=run.fitted.labels.replace(1, 0)))
+    assert module_anchors(gapped)["ME2"] == "module-2"
 
 
 def test_addresses_lose_their_secrets(runs):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.evaluation.tables import TRAIN
+from eigenvote.modules.eigengenes import module_name
 from eigenvote.report.blocks import Block, Figure, Fold, Genes, Paragraph, Table
 from eigenvote.report.cells import counted, pvalue
 from eigenvote.report.figures.miniatures import box_plots, gene_heatmap
@@ -18,7 +19,9 @@ SETS_A_PAGE = 5
 
 
 def module_anchors(run: Run) -> dict[str, str]:
-    """Each eigengene's place on the page. Names are the user's, so places go by number."""
+    """Each eigengene's place on the page. Ready-made ones have the user's names, so theirs go by order."""
+    if (labels := run.fitted.labels) is not None and labels.any():
+        return {module_name(label): f"module-{label}" for label in labels.unique() if label}
     return {name: f"module-{number}" for number, name in enumerate(run.module_names, start=1)}
 
 
