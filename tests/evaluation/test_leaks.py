@@ -59,6 +59,13 @@ def test_triplicates_with_random_labels_stay_at_chance(simulate_cohort):
     copies, ids = cohort.subset(cohort.labels.index.repeat(3)), pd.Index([f"R{n}" for n in range(150)])
     values = copies.values.set_axis(ids) + np.random.default_rng(1).normal(0, 0.2, (150, 300))
     cohort = replace(cohort, values=values, labels=copies.labels.set_axis(ids), samples=values[[]])
+    ages = np.random.default_rng(2).permutation(50).repeat(3).astype(str)
+    study = Study.in_memory(**QUICK, positive="b")
+    training = gather_training(
+        [replace(cohort, name="train", samples=cohort.samples.assign(age=ages))], study
+    )
+    findings = check_cohorts(training, {}, None, study)
+    assert (len(findings.copies), findings.confounders["train"]) == (50, ())
     assert auc(cohort) < 0.65 < 0.75 < auc(cohort, limits={"max_correlation": 1})
 
 

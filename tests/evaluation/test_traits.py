@@ -81,6 +81,7 @@ def test_numeric_ids_and_censored_times_get_no_correlation(cohort):
     draws = np.random.default_rng(2)
     added = {
         "PatientID": draws.integers(10**6, size=60),
+        "patient_no": np.arange(60) // 3,
         "tube": draws.permutation(60) + 500,
         "time": draws.exponential(size=60),
         "t.dmfs": draws.exponential(size=60),

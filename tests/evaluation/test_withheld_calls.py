@@ -13,6 +13,7 @@ def scores_with(causes):
     positive = np.array([0.9, 0.1, 0.2, 0.7, 0.8, 0.6])
     details = pd.DataFrame({"withheld": list(map(str, causes))}, list("uvwxyz"))
     details[["unusual", "one_class_batch", "training_copy"]] = False
+    details["coverage"] = 1.0
     prediction = Prediction.most_probable(np.c_[1 - positive, positive])
     predictions = dict.fromkeys(["pam", "tnc"], prediction.withholding(details["withheld"] != ""))
     blind = pd.DataFrame(False, details.index, list(predictions))
@@ -36,3 +37,10 @@ def test_a_cohort_without_any_call_keeps_its_row(cause, auc):
     assert found[["n", "withheld", "auc"]].tolist() == pytest.approx([6, 6, auc], nan_ok=True)
     assert found[["accuracy", "balanced_accuracy", "precision", "recall", "brier"]].isna().all()
     assert len(comparisons_table(cohorts)) == 2 * (cause == Cause.ONE_CLASS)
+
+
+def test_two_classifiers_are_compared_on_the_samples_that_both_call():
+    cohorts = scores_with([""] * 6)
+    predictions = cohorts["new"].predictions
+    predictions["pam"] = predictions["pam"].withholding(np.arange(6) > 2)
+    assert comparisons_table(cohorts)["accuracy_difference"].tolist() == [0, 0]

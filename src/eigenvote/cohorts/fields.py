@@ -62,6 +62,12 @@ def name_words(name: object) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", str(name))]
 
 
+def names_its_owner(name: object) -> bool:
+    """Whether a field is named as a sample's or a patient's id is."""
+    words = set(name_words(name))
+    return bool(words & ID_WORDS or words == {"patient"}) and words <= ID_WORDS | OWNER_WORDS
+
+
 def _are_codes(numbers: pd.Series, words: list[str]) -> bool:
     """Whether numbers only name a sample, a patient or a batch."""
     if (numbers % 1).any():

@@ -70,8 +70,8 @@ def _rows(
         significance = "p < 0.001" if pvalue < 0.001 else f"p = {pvalue:.2g}"
         answer = (
             f"Expression {'adds' if adds else 'is not shown to add'} to {listing(fields, limit=12)}: the "
-            f"{title} goes from {before:.2f} to {after:.2f}, a change of {gain:+.2f} (95% interval "
-            f"{gain - reach:+.2f} to {gain + reach:+.2f}, {significance})."
+            f"{title} goes from {before:.3f} to {after:.3f}, a change of {gain:+z.3f} (95% interval "
+            f"{gain - reach:+z.3f} to {gain + reach:+z.3f}, {significance})."
         )
         if lacking:
             answer += f" Most of these samples lack {listing(lacking)}, so the fields may be worth more."

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from eigenvote.classifiers.interface import Prediction
+from eigenvote.classifiers.interface import NO_CALL, Prediction
 from eigenvote.evaluation.metrics import auc_with_influence, judged_classes
 
 
@@ -24,7 +24,6 @@ def delong(first: tuple[float, np.ndarray], second: tuple[float, np.ndarray]) ->
 
 def compare_all(truth: np.ndarray, predictions: dict[str, Prediction]) -> list[dict[str, object]]:
     """A row for each ordered pair of classifiers; differences are the first's figure minus the other's."""
-    right = {name: prediction.calls == truth for name, prediction in predictions.items()}
     areas = {
         name: auc_with_influence(truth, prediction.probabilities, judged_classes(truth, prediction))
         for name, prediction in predictions.items()
@@ -33,8 +32,7 @@ def compare_all(truth: np.ndarray, predictions: dict[str, Prediction]) -> list[d
         {
             "classifier": name,
             "other": other,
-            "accuracy_difference": right[name].mean() - right[other].mean(),
-            "mcnemar_pvalue": mcnemar(right[name], right[other]),
+            **_compare_calls(truth, predictions[name].calls, predictions[other].calls),
             "auc_difference": areas[name][0] - areas[other][0],
             "delong_pvalue": delong(areas[name], areas[other]),
         }
@@ -42,3 +40,11 @@ def compare_all(truth: np.ndarray, predictions: dict[str, Prediction]) -> list[d
         for other in predictions
         if name != other
     ]
+
+
+def _compare_calls(truth: np.ndarray, first: np.ndarray, second: np.ndarray) -> dict[str, float]:
+    """On the samples that both call."""
+    both = (first != NO_CALL) & (second != NO_CALL)
+    one, other = (first == truth)[both], (second == truth)[both]
+    difference = (one.sum() - other.sum()) / (both.sum() or np.nan)
+    return {"accuracy_difference": difference, "mcnemar_pvalue": mcnemar(one, other)}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from eigenvote.cohorts.fields import follow_up_times, read_trait
+from eigenvote.cohorts.fields import follow_up_times, names_its_owner, read_trait
 from eigenvote.modules.enrichment import adjust_pvalues
 
 COLUMNS = [
@@ -50,8 +50,8 @@ def traits_table(
     tables = []
     for cohort, values in eigengenes.items():
         fields = samples[cohort].loc[values.index]
-        censored = follow_up_times(fields)
-        wanted = [name for name in fields if (traits is None or name in traits) and name not in censored]
+        unfit = [*follow_up_times(fields), *filter(names_its_owner, fields if traits is None else ())]
+        wanted = [name for name in fields if (traits is None or name in traits) and name not in unfit]
         read = {name: read_trait(fields[name], categorical=name in categorical) for name in wanted}
         tested = [
             _associate(values, trait).assign(cohort=cohort, trait=name)

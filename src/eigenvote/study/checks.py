@@ -86,7 +86,9 @@ def check_cohorts(
         warnings=tuple(warnings),
         confounders={
             cohort.name: find_confounders(
-                cohort.samples, cohort.labels, skip=_defining_fields(cohort, study.train[cohort.name])
+                cohort.samples,
+                _one_a_patient(cohort),
+                skip=_defining_fields(cohort, study.train[cohort.name]),
             )
             for cohort in training.cohorts
             if can_fit
@@ -147,6 +149,13 @@ def _test_warnings(
                 f"{test.name} shares sample ids with {train.name}, but not their values: {listing(both)}. "
                 "If they are the same patients, its results are optimistic; drop them with `exclude`."
             )
+
+
+def _one_a_patient(cohort: Cohort) -> pd.Series:
+    """The labels, without a patient's repeats: any field of a patient would guess those from each other."""
+    if cohort.patients is None:
+        return cohort.labels
+    return cohort.labels[~pd.concat([cohort.patients, cohort.labels], axis=1).duplicated()]
 
 
 def _defining_fields(cohort: Cohort, settings: Section) -> list[str]:
