@@ -50,10 +50,12 @@ def fitted(cohorts: Sequence[Cohort]) -> Model:
     return replace(model, dictionary=build_dictionary(training.genes, [], gene_ids="none", downloads={}))
 
 
-def judge(model: Model, test: Cohort, how: Adapt = Adapt.AUTO) -> dict[str, float]:
-    """A withheld call counts as wrong. Shares are of classes weighed equally."""
+def judge(
+    model: Model, test: Cohort, how: Adapt = Adapt.AUTO, among: pd.Index | None = None
+) -> dict[str, float]:
+    """A withheld call counts as wrong. Shares are of classes weighed equally, `among` some samples."""
     scores = score_test(model, test, how, STUDY.limits | {"min_gene_overlap": 0})
-    known = scores.truth >= 0
+    known = (scores.truth >= 0) & (among is None or test.labels.index.isin(among))
     truth, prediction = scores.truth[known], scores.predictions[NETWORK].take(known)
     weights = 1 / np.bincount(truth)[truth] / len(np.unique(truth))
     called, right = prediction.calls != NO_CALL, prediction.calls == truth

@@ -17,7 +17,7 @@ SLOPES = np.geomspace(0.02, 20, 61)  # log odds for each deviation of the score,
 INDEPENDENT = (
     0.5  # each pair of samples meets twice in cross-validation, which doubles a statistic's variance
 )
-SIGNAL = 10  # the Bayes factor against chance that counts as signal: "strong" on Jeffreys's scale
+SIGNAL = 3  # the Bayes factor against chance that counts as signal: "substantial" on Jeffreys's scale
 
 
 @saved_as("calibration")
@@ -61,23 +61,29 @@ def fit_calibration(
     spread = np.sqrt(2 * (scores**2).sum() / max(len(scores) * (scores.shape[1] - 1), 1)).clip(1e-9)
     own = np.arange(len(classes)), classes
     gains = np.array([log_softmax(slope * scores / spread)[own] for slope in SLOPES]) + np.log(len(prior))
-    evidence = gains @ (INDEPENDENT * _weights(scores[own] / spread, classes, cohorts))
-    factor = np.logaddexp.reduce(evidence) - np.log(len(SLOPES))
+    weights = INDEPENDENT * _balancing_weights(classes, cohorts)
+    factor = np.logaddexp.reduce(gains @ weights) - np.log(len(SLOPES))
+    evidence = gains @ (weights * _cohort_shares(scores[own] / spread, weights, cohorts))
     slope = np.average(SLOPES, weights=np.exp(evidence - evidence.max())) / (1 + np.exp(-factor))
     return Calibration(float(slope / spread), prior, prior_name, bool(factor > np.log(SIGNAL)))
 
 
-def _weights(margins: np.ndarray, classes: np.ndarray, cohorts: np.ndarray) -> np.ndarray:
+def _balancing_weights(classes: np.ndarray, cohorts: np.ndarray) -> np.ndarray:
     """By sample. A cohort's add up to the size of a balanced cohort that would say as much."""
-    cohorts = np.unique(cohorts, return_inverse=True)[1]
     weights = np.empty(len(classes))
     for cohort in np.unique(cohorts):
         inverse = 1 / np.bincount(classes[cohorts == cohort])[classes[cohorts == cohort]]
         weights[cohorts == cohort] = inverse * inverse.sum() / (inverse**2).sum()
+    return weights
+
+
+def _cohort_shares(margins: np.ndarray, weights: np.ndarray, cohorts: np.ndarray) -> np.ndarray:
+    """By sample: the share of its cohort's precision that is left, given how far the cohorts disagree."""
+    cohorts = np.unique(cohorts, return_inverse=True)[1]
     sizes = np.bincount(cohorts, weights)
     means = np.bincount(cohorts, weights * margins) / sizes
     precisions = sizes / max(np.average((margins - means[cohorts]) ** 2, weights=weights), 1e-9)
-    return weights * (random_effects_weights(means, precisions) / precisions)[cohorts]
+    return (random_effects_weights(means, precisions) / precisions)[cohorts]
 
 
 def class_prior(

@@ -9,26 +9,18 @@ import pandas as pd
 from eigenvote.classifiers.interface import Network, Profiles
 from eigenvote.classifiers.module_network import ModuleNetwork
 from eigenvote.cohorts.scale import has_zero_means
-from eigenvote.model.projection import Adaptation, Basis, Batch, Explanation, Obstacle
+from eigenvote.model.batch_placement import PlacedBatch, Placer
+from eigenvote.model.projection import Adaptation, Basis, Explanation, Obstacle
 from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.modules.signature import Signature
 from eigenvote.networks.linear_gaussian import LinearGaussian
-from eigenvote.platforms.class_mix import ClassShapes
+from eigenvote.platforms.batch_mix import ScoreShapes
 from eigenvote.platforms.normalisation import PlatformScale
 from eigenvote.platforms.novelty import OutlierLimits
-from eigenvote.platforms.reliability import agreement, measurability
 from eigenvote.records import saved_as
 
 SURELY_LEVELS = 0.5  # correlation with the training levels, which ratios do not have
 LEAST_AGREEMENT = 0.25  # platforms agree on which genes are high at about 0.65; unrelated values at 0
-
-
-@dataclass(frozen=True)
-class PlacedBatch(Batch):
-    scale: PlatformScale | None
-    """None where the batch looks like one class, and each sample is placed by its own levels instead."""
-    reliability: np.ndarray | float = 1
-    """By gene of the signature."""
 
 
 @saved_as("module-projection")
@@ -43,7 +35,7 @@ class ModuleProjection:
     signature: Signature
     gaussian: LinearGaussian
     eigengenes: Eigengenes
-    shapes: ClassShapes | None
+    shapes: ScoreShapes | None
     """Where held-out samples of each class scored. Without classes, a batch is simply centred."""
     limits: OutlierLimits
     holds_eigengenes: bool
@@ -67,13 +59,13 @@ class ModuleProjection:
         scale, z_scores = PlatformScale.fit(values, absolute=absolute, rankable=not self.holds_eigengenes)
         if self.shapes is None:
             return PlacedBatch(None, False, scale)
-        genes = self.signature.genes
-        z_scores, reliability = z_scores.reindex(columns=genes), measurability(scale, genes)
-        first = self._scores(z_scores, reliability)
-        reliability = reliability * agreement(z_scores.to_numpy(), first, self.class_means[genes].to_numpy())
-        scores = self._scores(z_scores, reliability)[:, 1:]
-        mix = self.shapes.estimate_mix(scores, np.zeros(scores.shape[1]))
-        return PlacedBatch(mix, False, scale.shifted(-mix @ self.class_means), reliability)
+
+        def nodes_alone() -> pd.DataFrame:
+            return self.signature.nodes(*self._by_levels(values, self._with_levels))
+
+        has_levels = not self.holds_eigengenes and self.obstacle(values, absolute=absolute) is None
+        placer = Placer(self.signature, self.gaussian, self.class_means, self.shapes)
+        return placer.place(scale, z_scores, nodes_alone if has_levels else None)
 
     def profiles(self, values: pd.DataFrame, adaptation: Adaptation) -> Profiles:
         batch: PlacedBatch | None = adaptation.batch
@@ -84,11 +76,12 @@ class ModuleProjection:
             z_scores, reliability = own[0].apply(values, self.genes), 1
         else:
             z_scores, reliability = self._by_levels(values, own or self._with_levels or self.scales)
-        genes, nodes = z_scores - self.training_means.to_numpy(), self.signature.nodes(z_scores, reliability)
+        genes = z_scores - self.training_means.to_numpy()
+        nodes = self.signature.nodes(z_scores, reliability) * (batch.trust if batch else 1)
         return Profiles(genes, self.eigengenes.project(genes), self.eigengenes.noise(genes), nodes)
 
     def unusual(self, values: pd.DataFrame, profiles: Profiles, adaptation: Adaptation) -> pd.Series:
-        if adaptation.batch or not self._with_levels:
+        if (adaptation.batch and adaptation.batch.scale) or not self._with_levels:
             genes_differ = self.limits.genes_beyond(profiles.genes)
         else:
             # Another platform alone moves ranked genes far, so here their order is judged instead.
@@ -128,8 +121,3 @@ class ModuleProjection:
         z_scores = np.nansum(placed, axis=0) / np.where(counts, counts, np.nan)
         reliability = self.signature.shares.to_numpy() ** (-np.min(foreignness, axis=0)[:, None] / 2)
         return pd.DataFrame(z_scores, values.index, self.genes), reliability
-
-    def _scores(self, z_scores: pd.DataFrame, reliability: np.ndarray | float) -> np.ndarray:
-        """Samples x classes, without the intercepts."""
-        scores = self.signature.nodes(z_scores, reliability).to_numpy() @ self.gaussian.slopes
-        return scores - scores.mean(axis=1, keepdims=True)

@@ -44,6 +44,8 @@ class Batch:
     class_mix: np.ndarray | None
     """Each class's estimated share of the batch, unless it is taken to be as in training."""
     may_be_one_class: bool
+    by_levels: bool = field(default=False, kw_only=True)
+    """Whether it may be one class, so that each sample is scored by its own absolute levels instead."""
     withheld: Cause | None = field(default=None, kw_only=True)
     """Why none of the samples that are scored against it gets a call."""
 

@@ -20,7 +20,7 @@ from eigenvote.modules.eigengenes import Eigengenes, module_weights
 from eigenvote.modules.signature import fit_signature
 from eigenvote.networks.linear_gaussian import fit_linear_gaussian
 from eigenvote.networks.voter import EFFECT
-from eigenvote.platforms.class_mix import ClassShapes
+from eigenvote.platforms.batch_mix import ScoreShapes
 from eigenvote.platforms.novelty import OutlierLimits
 from eigenvote.settings.study import Study
 
@@ -57,7 +57,6 @@ def fit_projection(
     weights = module_weights(genes, fitted.labels, training.classes * has_classes)
     eigengenes = Eigengenes.from_weights(genes, weights)
     projected = eigengenes.project(genes).fillna(0)
-    free = held_out.scores[:, 1:]
     projection = ModuleProjection(
         tuple(
             scale.shifted(pd.Series(midpoint, whole.genes))
@@ -68,7 +67,7 @@ def fit_projection(
         fitted.signature,
         gaussian,
         eigengenes,
-        ClassShapes.fit((free - free.mean(axis=0)) / free.std(axis=0).clip(1e-9), training.classes)
+        ScoreShapes.fit(held_out.scores, training.classes, held_out.auc(training.classes))
         if has_classes
         else None,
         OutlierLimits.fit(genes, projected),
