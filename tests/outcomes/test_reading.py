@@ -68,6 +68,14 @@ def test_decimal_commas_and_gaps():
     assert choice.labels.isna().tolist() == [False, False, True, True, False]
 
 
+def test_separators_of_thousands_are_not_taken_for_decimals():
+    assert follow_up(["1", "0"], ["397", "1\xa0762"]).measures["time"].tolist() == [397, 1762]
+    assert follow_up(["1", "0"], ["39", "1.762"]).measures["time"].tolist() == [39, 1.762]
+    for time in ("1.762", "1,762"):
+        with pytest.raises(InputError, match=f"{time} could be decimals or thousands"):
+            follow_up(["1", "0"], ["397", time])
+
+
 def test_a_test_cohort_gives_both_fields_or_neither():
     fields = pd.DataFrame(columns=["months"])
     require_outcome(fields, {}, "survival", training=False)

@@ -54,7 +54,14 @@ def read_value(label: pd.Series) -> tuple[pd.Series, pd.DataFrame]:
 
 def _numbers(field: pd.Series, setting: str) -> pd.Series:
     text = recorded(field)
-    numbers = as_numbers(text)
+    numbers = as_numbers(text.str.normalize("NFKC").str.replace(r"(?<=\d) (?=\d{3}\b)", "", regex=True))
+    # Beside 397 and 880, 1.762 is no fraction.
+    grouped, whole = text.str.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}"), text.str.fullmatch(r"-?\d{1,3}")
+    if grouped.any() and (grouped | whole).all() and numbers[whole].max() > max(99, numbers[grouped].max()):
+        raise InputError(
+            f"`{setting}`: in the field '{field.name}', {listing(text[grouped].unique(), limit=3)} could be "
+            "decimals or thousands. Save the sheet without separators of thousands."
+        )
     if len(words := text[numbers.isna()]):
         examples = listing(
             (f"'{word}' ({sample})" for sample, word in words.drop_duplicates().items()), limit=4
