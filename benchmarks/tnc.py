@@ -9,6 +9,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from harness import Row, best_seconds, run_process
+lazy from scipy.sparse.csgraph import minimum_spanning_tree
+lazy from sklearn.decomposition import PCA
+lazy from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+lazy from sklearn.model_selection import GridSearchCV
+lazy from sklearn.neighbors import NearestCentroid
+lazy from sklearn.pipeline import make_pipeline
+lazy from sklearn.preprocessing import FunctionTransformer
 
 from eigenvote.classifiers.inner_folds import FOLDS, ClassMoments
 from eigenvote.classifiers.interface import Examples, Profiles
@@ -47,14 +54,6 @@ def simulate(*, probes: int, samples: int, relevant: int) -> Examples:
 
 def compare(examples: Examples) -> list[Row]:
     """Each peer tries as many settings in as many folds. SciPy's time leaves the filter out."""
-    from scipy.sparse.csgraph import minimum_spanning_tree
-    from sklearn.decomposition import PCA
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-    from sklearn.model_selection import GridSearchCV
-    from sklearn.neighbors import NearestCentroid
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import FunctionTransformer
-
     genes, classes = examples.profiles.genes.to_numpy(), examples.classes
     passed = np.column_stack([classes, genes[:, filter_genes(ClassMoments.of(genes, classes, 2))[0]]])
     centroids = GridSearchCV(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+lazy from sklearn.svm import SVC
 
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
 from eigenvote.networks.softmax import fit_softmax
@@ -42,8 +43,6 @@ class SupportVectors:
 
 def fit_svm(examples: Examples, *, kernel: str, top_genes: int = 0) -> SupportVectors:
     """A `radial`, `linear` or `polynomial` machine on the eigengenes, or on the most significant genes."""
-    from sklearn.svm import SVC
-
     signature = tuple(examples.profiles.genes.columns[:top_genes])
     features = examples.profiles.filled(signature)
     gram = _kernel(kernel, features, features)

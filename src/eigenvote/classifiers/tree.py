@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from sklearn.tree import DecisionTreeClassifier
 
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
 from eigenvote.records import saved_as
@@ -41,8 +42,6 @@ class DecisionTree:
 
 
 def fit_tree(examples: Examples, *, seed: int) -> DecisionTree:
-    from sklearn.tree import DecisionTreeClassifier
-
     # A split must save more bits than it takes to name its module and threshold.
     least_gain = np.log2(examples.profiles.eigengenes.size) / len(examples.classes)
     grower = DecisionTreeClassifier(

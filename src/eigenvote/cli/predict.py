@@ -9,9 +9,18 @@ import typer
 from typer import Argument, Option
 
 from eigenvote.errors import InputError
+lazy from eigenvote.cohorts.gene_ids import build_dictionary
+lazy from eigenvote.cohorts.loading import load_unlabelled
 lazy from eigenvote.io.text import checksum
+lazy from eigenvote.io.writing import check_targets, table_text, write_table
+lazy from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
+lazy from eigenvote.model.calls import new_sample_rows
+lazy from eigenvote.model.model_file import open_model
+lazy from eigenvote.model.scoring import score
 lazy from eigenvote.report.patient.content import Pages
 lazy from eigenvote.report.patient.files import write_pages
+lazy from eigenvote.settings.schema import NETWORK
+lazy from eigenvote.settings.study import DEFAULTS
 
 GIVE_REFERENCE = (
     ", so it needs a reference batch from the samples' platform. Give --reference FILE with unlabelled "
@@ -53,16 +62,6 @@ def predict(
     pages: Annotated[Path | None, Option(help="A folder for a printable page on each sample.")] = None,
 ) -> None:
     """Score new samples with a saved model."""
-    from eigenvote.cohorts.gene_ids import build_dictionary
-    from eigenvote.cohorts.loading import load_unlabelled
-    from eigenvote.io.writing import check_targets, table_text, write_table
-    from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
-    from eigenvote.model.calls import new_sample_rows
-    from eigenvote.model.model_file import open_model
-    from eigenvote.model.scoring import score
-    from eigenvote.settings.schema import NETWORK
-    from eigenvote.settings.study import DEFAULTS
-
     if reference and same_platform:
         raise InputError("Give --reference or --same-platform, not both.")
     inputs = [model, expression, reference, annotation, transcripts, samples, gene_ids]

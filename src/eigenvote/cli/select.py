@@ -6,6 +6,13 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+lazy from eigenvote.cohorts.gene_ids import build_dictionary
+lazy from eigenvote.io.writing import check_targets, table_text, write_table
+lazy from eigenvote.selection.edges import read_edges, translate_edges
+lazy from eigenvote.selection.graphml import write_graphml
+lazy from eigenvote.selection.pvalues import read_pvalues
+lazy from eigenvote.selection.select import fit_selection
+
 
 def select(
     pvalues: Annotated[
@@ -41,12 +48,6 @@ def select(
     threads: Annotated[int | None, Option(min=1, help="By default, every core.")] = None,
 ) -> None:
     """Select genes and subnetworks from p-values and an interaction network."""
-    from eigenvote.cohorts.gene_ids import build_dictionary
-    from eigenvote.io.writing import check_targets, table_text, write_table
-    from eigenvote.selection.edges import read_edges, translate_edges
-    from eigenvote.selection.pvalues import read_pvalues
-    from eigenvote.selection.select import fit_selection
-
     check_targets([output, graphml], inputs=[pvalues, edges, string_info, gene_ids])
 
     values, directions = read_pvalues(
@@ -72,8 +73,6 @@ def select(
     for line in (*selection.notes, selection.summary):
         typer.echo(line, err=True)
     if graphml:
-        from eigenvote.selection.graphml import write_graphml
-
         write_graphml(selection, graphml)
     if output:
         write_table(selection.genes.reset_index(), output)

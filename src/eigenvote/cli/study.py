@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from snakemake import cli
 
 from eigenvote.errors import InputError
+lazy from eigenvote.settings.schema import WORKFLOW, complete, find_problems
+lazy from eigenvote.settings.study import Study
+lazy from eigenvote.settings.study_file import read_study
+lazy from eigenvote.study.preflight import preflight
 
 TAKE_YAML = ("--profile", "--workflow-profile", "--report-metadata")
 
 
 def init(study: Annotated[Path, typer.Argument(help="The file to write.")] = Path("study.yaml")) -> None:
     """Write a study file to edit. As written, it runs on simulated data."""
-    from eigenvote.settings.schema import WORKFLOW
-
     if study.exists():
         raise InputError(f"{study} exists already. Name another file: eigenvote init FILE")
     study.write_bytes((WORKFLOW / "config" / "config.yaml").read_bytes())
@@ -27,11 +30,6 @@ def check(
     refresh: Annotated[bool, typer.Option("--refresh", help="Download the study's sources again.")] = False,
 ) -> None:
     """Read the cohorts and report every problem, before any heavy work."""
-    from eigenvote.settings.schema import complete, find_problems
-    from eigenvote.settings.study import Study
-    from eigenvote.settings.study_file import read_study
-    from eigenvote.study.preflight import preflight
-
     config, problems = read_study(study)
     if not (problems := problems or find_problems(config)):
         settings = complete(config)
@@ -46,9 +44,6 @@ def check(
 
 def run(context: typer.Context) -> None:
     """Run a study: eigenvote run [STUDY.yaml] [Snakemake's flags]. Without a study, the built-in one."""
-    from eigenvote.settings.schema import WORKFLOW
-    from eigenvote.settings.study_file import read_study
-
     flags = list(context.args)
     arguments = [f"--snakefile={WORKFLOW / 'Snakefile'}"]
     if (place := _study_place(flags)) is not None:
@@ -57,8 +52,6 @@ def run(context: typer.Context) -> None:
             raise InputError(problems[0])
         arguments.append(f"--configfile={study}")
     Path(".snakemake").mkdir(exist_ok=True)  # where Snakemake would meet a read-only folder, with a traceback
-
-    from snakemake import cli
 
     given = cli.parse_args([*arguments, *flags])[1]
     # Only where neither the flags nor a profile say how many.

@@ -11,10 +11,10 @@ from eigenvote.cohorts.labels import class_code
 from eigenvote.genes.choice import Training
 from eigenvote.model.protocols import PROTOCOLS
 from eigenvote.modules.result import Modules
-from eigenvote.modules.screening import FEWEST_FOR_MODULES
+from eigenvote.modules.screening import MIN_NETWORK_SIZE
 from eigenvote.settings.study import Study
 lazy from eigenvote.modules.detection import find_modules
-lazy from eigenvote.modules.power import usual_power
+lazy from eigenvote.modules.power import default_power
 
 ALL_SAMPLES = "all"
 FEWEST_IN_CONSENSUS = 15  # samples; WGCNA's authors advise against a network on fewer
@@ -22,7 +22,7 @@ FEWEST_IN_CONSENSUS = 15  # samples; WGCNA's authors advise against a network on
 
 def fewest_genes(study: Study) -> int:
     """The fewest that can form a module."""
-    return max(study.modules.min_size, FEWEST_FOR_MODULES)
+    return max(study.modules.min_size, MIN_NETWORK_SIZE)
 
 
 def module_class(class_names: tuple[str, ...], study: Study) -> int | None:
@@ -68,7 +68,7 @@ def fit_modules(training: Training, study: Study, *, threads: int | None) -> Mod
     if power != "auto":
         return find_modules(values, power, **options)
     modules = find_modules(values, **options)
-    usual = usual_power(samples=median_low(map(len, values)), network=study.modules.network)
+    usual = default_power(samples=median_low(map(len, values)), network=study.modules.network)
     if modules.labels.any() or modules.power <= usual:
         return modules
     # Genes filtered by p-value may look scale-free only at a power that leaves nothing connected.

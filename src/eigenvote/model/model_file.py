@@ -16,12 +16,12 @@ from eigenvote.errors import InputError
 from eigenvote.io import archive
 from eigenvote.io.writing import check_targets
 from eigenvote.model.calls import prediction_rows
-from eigenvote.model.format1.migration import format1_records
 from eigenvote.model.model import Model
 from eigenvote.model.outcomes import registry  # noqa: F401  (makes each outcome's and protocol's records known)
 from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.model.scoring import score
 from eigenvote.records import RECORD_TYPES
+lazy from eigenvote.model.format1.migration import format1_records
 
 FORMAT = "eigenvote-model"
 FORMAT_VERSION = 2

@@ -20,7 +20,7 @@ from eigenvote.modules.power import choose_power, power_fits, worst_fits
 from eigenvote.modules.refinement import refine
 from eigenvote.modules.result import Modules
 from eigenvote.modules.screening import (
-    FEWEST_FOR_MODULES,
+    MIN_NETWORK_SIZE,
     ScreenedCohort,
     check_network,
     screen,
@@ -105,7 +105,7 @@ def find_modules(
     check_number("min_size", min_size, 2, whole=True)
     check_number("merge_height", merge_height, 0, 1)
     check_number("deep_split", deep_split, 0, len(CORE_SCATTER) - 1, whole=True)
-    check_number("max_genes", max_genes, FEWEST_FOR_MODULES, whole=True)
+    check_number("max_genes", max_genes, MIN_NETWORK_SIZE, whole=True)
     screening = screen(x if isinstance(x, list | tuple) else [x])
     cohorts, notes, genes = screening.cohorts, screening.notes, len(screening.clustered)
     chosen = np.arange(genes) if exact else evenly_spaced(genes)

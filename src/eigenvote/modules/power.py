@@ -7,7 +7,7 @@ from eigenvote.modules.overlap import CACHE_TILE_SIZE, Tile, upper_tiles
 from eigenvote.parallel import map_pieces
 
 POWERS = range(1, 21)
-GOOD_FIT = 0.85
+MIN_SCALE_FREE_FIT = 0.85
 BINS = 10
 
 # From this power on, similarities under the floor add nothing, and would only sink into denormal numbers.
@@ -30,18 +30,18 @@ def worst_fits(tables: list[pd.DataFrame]) -> pd.DataFrame:
     return rows.loc[rows.groupby("power")["r_squared"].idxmin()].reset_index(drop=True)
 
 
-def usual_power(*, samples: int, network: str) -> int:
+def default_power(*, samples: int, network: str) -> int:
     return (6 + sum(samples < limit for limit in (20, 30, 40))) * (2 if network == "signed" else 1)
 
 
 def choose_power(fits: pd.DataFrame, *, samples: int, network: str) -> tuple[int, list[str]]:
     """The smallest power that fits well, or else WGCNA's advice for that many samples, with a note."""
-    good = fits["power"][fits["r_squared"] > GOOD_FIT]
+    good = fits["power"][fits["r_squared"] > MIN_SCALE_FREE_FIT]
     if len(good):
         return int(good.iloc[0]), []
-    power = usual_power(samples=samples, network=network)
+    power = default_power(samples=samples, network=network)
     return power, [
-        f"No power from {POWERS[0]} to {POWERS[-1]} reached a scale-free fit of {GOOD_FIT} "
+        f"No power from {POWERS[0]} to {POWERS[-1]} reached a scale-free fit of {MIN_SCALE_FREE_FIT} "
         f"(best: {fits['r_squared'].max():.2f}), so {power} was used, the usual choice for "
         f"{network} networks on {samples} samples."
     ]

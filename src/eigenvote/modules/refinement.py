@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenvote.modules.correlation import Profiles, correlate, prepare
 from eigenvote.modules.linkage import average_linkage
-from eigenvote.modules.screening import FEWEST_FOR_MODULES, ScreenedCohort
+from eigenvote.modules.screening import MIN_NETWORK_SIZE, ScreenedCohort
 from eigenvote.modules.summary_profile import summary_profile
 from eigenvote.modules.tree_cut import number_by_size
 from eigenvote.parallel import map_pieces
@@ -91,7 +91,7 @@ class _CohortEigengenes:
         return {
             place: rows
             for place, module in enumerate(_modules(labels))
-            if len(rows := np.flatnonzero(own == module)) >= min(FEWEST_FOR_MODULES, sizes[module])
+            if len(rows := np.flatnonzero(own == module)) >= min(MIN_NETWORK_SIZE, sizes[module])
         }
 
     def _eigengenes(self, members: dict[int, np.ndarray]) -> Profiles:

@@ -9,7 +9,7 @@ import pandas as pd
 from eigenvote.errors import InputError, check_choice, check_number, listing
 from eigenvote.modules.correlation import CORRELATIONS, NETWORKS
 
-FEWEST_FOR_MODULES = 4  # samples for a correlation, and genes for a network
+MIN_NETWORK_SIZE = 4  # samples for a correlation, and genes for a network
 # WGCNA's advice. A consensus is a minimum, so the noise of a smaller cohort would undo the others' modules.
 MIN_CONSENSUS_SAMPLES = 15
 
@@ -49,22 +49,22 @@ def screen(frames: Sequence[pd.DataFrame]) -> Screening:
     tables = [gene_rows(frame) for frame in frames]
     names, positions = _line_up([frame.columns for frame in frames])
     masks = [usable(values) for values in tables]
-    sizes = [samples.sum() * (genes.sum() >= FEWEST_FOR_MODULES) for genes, samples in masks]
-    if max(sizes) < FEWEST_FOR_MODULES:
+    sizes = [samples.sum() * (genes.sum() >= MIN_NETWORK_SIZE) for genes, samples in masks]
+    if max(sizes) < MIN_NETWORK_SIZE:
         shapes = listing([f"{len(frame)} samples (rows) x {frame.shape[1]} genes" for frame in frames])
         raise InputError(
-            f"Finding modules needs at least {FEWEST_FOR_MODULES} samples and {FEWEST_FOR_MODULES} genes "
+            f"Finding modules needs at least {MIN_NETWORK_SIZE} samples and {MIN_NETWORK_SIZE} genes "
             f"that vary, each with more than half of its values. There are fewer in {shapes}. "
             "Add samples, or keep more genes."
         )
-    needed = MIN_CONSENSUS_SAMPLES if max(sizes) >= MIN_CONSENSUS_SAMPLES else FEWEST_FOR_MODULES
+    needed = MIN_CONSENSUS_SAMPLES if max(sizes) >= MIN_CONSENSUS_SAMPLES else MIN_NETWORK_SIZE
     kept, dropped_samples, notes = [], [], []
     for number in sorted(range(len(frames)), key=lambda number: -len(tables[number])):
         genes, samples = masks[number]
         if sizes[number] < needed:
             notes.append(
                 f"Cohort {number + 1} was left out of module detection: it has {samples.sum()} usable "
-                f"samples and {genes.sum()} usable genes, and needs {needed} and {FEWEST_FOR_MODULES}."
+                f"samples and {genes.sum()} usable genes, and needs {needed} and {MIN_NETWORK_SIZE}."
             )
             continue
         rows = np.flatnonzero(genes)[np.argsort(positions[number][genes])]
@@ -138,4 +138,4 @@ def usable(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _mostly_present(values: np.ndarray, *, axis: int) -> np.ndarray:
     present = np.isfinite(values).sum(axis=axis)
-    return (present > values.shape[axis] / 2) & (present >= FEWEST_FOR_MODULES)
+    return (present > values.shape[axis] / 2) & (present >= MIN_NETWORK_SIZE)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from eigenvote.modules.refinement import MIN_KME, consensus_kme
-from eigenvote.modules.screening import FEWEST_FOR_MODULES, ScreenedCohort
+from eigenvote.modules.screening import MIN_NETWORK_SIZE, ScreenedCohort
 from eigenvote.modules.tree_cut import number_by_size
 
 MAX_CLUSTERED = 2500  # the overlap's cost grows with the cube of the genes
@@ -22,7 +22,7 @@ def thinned(cohorts: Sequence[ScreenedCohort], chosen: np.ndarray) -> list[Scree
     return [
         ScreenedCohort(cohort.values[rows], chosen.searchsorted(cohort.genes[rows]))
         for cohort in cohorts
-        if (rows := np.isin(cohort.genes, chosen)).sum() >= FEWEST_FOR_MODULES
+        if (rows := np.isin(cohort.genes, chosen)).sum() >= MIN_NETWORK_SIZE
     ]
 
 

@@ -10,7 +10,7 @@ from eigenvote.errors import InputError
 from eigenvote.networks.softmax import log_softmax
 
 MAX_SUBTYPES = 6
-SAMPLES_A_SUBTYPE = 5
+MIN_SUBTYPE_SIZE = 5
 EM_RESTARTS = 10
 
 
@@ -40,7 +40,7 @@ def fit_subtypes(eigengenes: pd.DataFrame, *, count: int | str, seed: int) -> Su
 
     Only fits in which every subtype is the likeliest for at least five samples are considered.
     """
-    most = len(eigengenes) // SAMPLES_A_SUBTYPE
+    most = len(eigengenes) // MIN_SUBTYPE_SIZE
     counts = range(1, min(most, MAX_SUBTYPES) + 1) if count == "auto" else [int(count)]
     if not counts or counts[-1] > most:
         raise InputError(too_few_for_subtypes(len(eigengenes)))
@@ -54,11 +54,11 @@ def fit_subtypes(eigengenes: pd.DataFrame, *, count: int | str, seed: int) -> Su
     filled = [
         mixture
         for mixture in fits
-        if np.bincount(mixture.fit_predict(values), minlength=mixture.n_components).min() >= SAMPLES_A_SUBTYPE
+        if np.bincount(mixture.fit_predict(values), minlength=mixture.n_components).min() >= MIN_SUBTYPE_SIZE
     ]
     if not filled:
         raise InputError(
-            f"subtypes: no {count} subtypes of at least {SAMPLES_A_SUBTYPE} samples each were found. "
+            f"subtypes: no {count} subtypes of at least {MIN_SUBTYPE_SIZE} samples each were found. "
             "Lower subtypes.count, or set it to auto."
         )
     best = min(filled, key=lambda mixture: mixture.bic(values))
@@ -71,6 +71,6 @@ def fit_subtypes(eigengenes: pd.DataFrame, *, count: int | str, seed: int) -> Su
 
 def too_few_for_subtypes(size: int) -> str:
     return (
-        f"subtypes: the class has {size} training samples, and each subtype needs {SAMPLES_A_SUBTYPE}. "
+        f"subtypes: the class has {size} training samples, and each subtype needs {MIN_SUBTYPE_SIZE}. "
         "Lower subtypes.count, or choose a larger class."
     )

@@ -21,8 +21,8 @@ from eigenvote.model.model import Model
 from eigenvote.model.outcomes.interface import Outcome
 from eigenvote.model.outcomes.registry import OUTCOMES, study_outcome
 from eigenvote.model.splits import study_splits
-from eigenvote.modules.screening import FEWEST_FOR_MODULES
-from eigenvote.networks.subtypes import SAMPLES_A_SUBTYPE, too_few_for_subtypes
+from eigenvote.modules.screening import MIN_NETWORK_SIZE
+from eigenvote.networks.subtypes import MIN_SUBTYPE_SIZE, too_few_for_subtypes
 from eigenvote.settings.study import Study
 
 
@@ -69,7 +69,7 @@ def _class_settings(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -
         size = _class_size(
             cohorts, class_names[class_code(subtypes.within, class_names, setting="subtypes.class")]
         )
-        if size < SAMPLES_A_SUBTYPE * (1 if subtypes.count == "auto" else subtypes.count):
+        if size < MIN_SUBTYPE_SIZE * (1 if subtypes.count == "auto" else subtypes.count):
             yield too_few_for_subtypes(size)
 
 
@@ -90,10 +90,10 @@ def _module_problems(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) 
     name = class_names[within]
     labels_only = [replace(cohort, values=cohort.values.iloc[:, :0]) for cohort in cohorts]
     splits = study_splits(labels_only, study)
-    if (left := min(_class_size(split.learning(labels_only), name) for split in splits)) < FEWEST_FOR_MODULES:
+    if (left := min(_class_size(split.learning(labels_only), name) for split in splits)) < MIN_NETWORK_SIZE:
         where = "one outer fold leaves" if len(splits) > 1 else "the training cohort has"
         yield (
-            f"Modules are found within the class {name}, which takes {FEWEST_FOR_MODULES} samples, and "
+            f"Modules are found within the class {name}, which takes {MIN_NETWORK_SIZE} samples, and "
             f"{where} {left}. Add samples, set `modules.samples: all`, or change `validation.folds`."
         )
 

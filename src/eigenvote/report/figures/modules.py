@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
 from eigenvote.modules.eigengenes import module_name
-from eigenvote.modules.power import GOOD_FIT
+from eigenvote.modules.power import MIN_SCALE_FREE_FIT
 from eigenvote.report.figures.palette import BLUE, COLOURS, GREY, INK, RED, short
 from eigenvote.report.figures.performance import name_rows
 from eigenvote.report.figures.sheet import (
@@ -31,7 +31,7 @@ def power_curve(fits: pd.DataFrame, power: float) -> Sheet:
     fit = sheet.panel(55, 12, 315, 150, x="Soft power", y="Scale-free fit (R²)")
     links = sheet.panel(455, 12, 315, 150, x="Soft power", y="Mean connectivity (log10)")
     fit.plot(fits["power"].to_numpy(), fits["r_squared"].to_numpy(), "o-", color=BLUE)
-    fit.axhline(GOOD_FIT, color=GREY, linestyle="--")
+    fit.axhline(MIN_SCALE_FREE_FIT, color=GREY, linestyle="--")
     fit.set_ylim(-0.03, 1.03)
     links.plot(
         fits["power"].to_numpy(), np.log10(fits["mean_connectivity"].to_numpy() + 1e-12), "o-", color=BLUE

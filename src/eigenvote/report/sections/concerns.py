@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from eigenvote.errors import listing
-from eigenvote.modules.power import GOOD_FIT
+from eigenvote.modules.power import MIN_SCALE_FREE_FIT
 from eigenvote.report.cells import counted
 from eigenvote.report.redaction import without_secrets
 from eigenvote.report.run import Run
@@ -170,7 +170,7 @@ def _design(run: Run) -> Iterator[Concern]:
 
 def _poor_fit(run: Run) -> Iterator[Concern]:
     fits = run.modules.power_fits if run.modules else None
-    if run.modules and fits is not None and (best := fits["r_squared"].max()) < GOOD_FIT:
+    if run.modules and fits is not None and (best := fits["r_squared"].max()) < MIN_SCALE_FREE_FIT:
         yield Concern(
             f"No soft power fitted a scale-free network (R² {best:.2f}), so {run.modules.power:g} was used.",
             "One strong influence, the outcome or a batch, often does that, and makes a few broad modules.",

@@ -9,7 +9,7 @@ import pandas as pd
 from eigenvote.evaluation.tables import TRAIN
 from eigenvote.modules.eigengenes import module_name
 from eigenvote.modules.result import Modules
-from eigenvote.networks.subtypes import SAMPLES_A_SUBTYPE
+from eigenvote.networks.subtypes import MIN_SUBTYPE_SIZE
 from eigenvote.report.blocks import Block, Bullets, Figure, Heading, Paragraph, Table
 from eigenvote.report.cells import counted
 from eigenvote.report.figures import modules as draw
@@ -199,7 +199,7 @@ def _subtypes(run: Run) -> Iterator[Block]:
     yield Heading(f"Subtypes within {within}")
     if len(profiles) == 1:
         yield Paragraph("One group describes the class best: the eigengenes show no subtypes.")
-    elif (sizes := samples["subtype"][samples["cohort"] == TRAIN].value_counts()).min() < SAMPLES_A_SUBTYPE:
+    elif (sizes := samples["subtype"][samples["cohort"] == TRAIN].value_counts()).min() < MIN_SUBTYPE_SIZE:
         smallest = f"Subtype {sizes.idxmin()} has {counted(sizes.min(), 'training sample')}"
         yield Paragraph(f"{smallest}: more likely outliers than a subtype.", warns=True)
     yield Figure(
