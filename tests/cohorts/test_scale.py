@@ -173,3 +173,6 @@ def test_unlogged_ratios_are_logged(load, forms):
     cohort = load("test", expression=2**logs)
     assert (cohort.scale, cohort.absolute) == ("ratios", False)
     np.testing.assert_allclose(cohort.values, logs, atol=1e-12)
+    with pytest.raises(InputError, match="`ratios` or `log`"):
+        load("test", expression=2 ** logs[:1])
+    assert load("test", expression=forms["intensities"][0] / 8.5).scale == "log"

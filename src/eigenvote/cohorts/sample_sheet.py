@@ -80,7 +80,7 @@ def distinct_cells(table: pd.DataFrame) -> list[str]:
 
 def count_named(table: pd.DataFrame, samples: pd.Index) -> int:
     """How many samples the best of its columns names."""
-    return int(_matches(table, samples)[0].nunique().max())
+    return int(max(_matches(table, samples)[0].nunique(), default=0))
 
 
 def choose_table(tables: dict[str, pd.DataFrame], samples: pd.Index, *, name: str) -> pd.DataFrame:

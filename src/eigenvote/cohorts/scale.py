@@ -30,6 +30,8 @@ LOGGED = ("log", "scores")
 HIGHEST_LOG = 30
 FEWEST_SMALL_COUNTS = 20  # values; fewer small whole numbers may be anything
 FEWEST_FOR_GAP = 100
+FEWEST_TO_COMPARE = 10  # samples
+HIGHEST_RATIO_CONTRAST = 1.5
 VALUES_JUDGED = 2000
 EXPRESSED_SHARE = 0.1
 FEWEST_TO_RANK = 20  # genes; ranks among fewer keep too little of their values
@@ -73,12 +75,24 @@ def _are_estimated_counts(values: np.ndarray) -> bool:
     return bool(levels[times.argmax()] == 1 and np.diff(levels).min() <= 0.15)
 
 
-def _are_ratios(sample: np.ndarray) -> bool:
-    """Unlogged ratios lie around 1, and reach about as many times above it as below."""
+def _are_ratios(values: pd.DataFrame) -> bool:
+    """Base-10 logs of abundances can lie around 1 too, but their genes differ far more than their samples."""
+    if 2 * sum(map(_lies_around_one, _thinned(values))) <= len(values):
+        return False
+    if len(values) < FEWEST_TO_COMPARE:
+        raise InputError(
+            "The values lie around 1, as unlogged ratios do, and some logs. "
+            "Set `scale`, or --scale, to `ratios` or `log`."
+        )
+    return _gene_contrast(values) < HIGHEST_RATIO_CONTRAST
+
+
+def _lies_around_one(sample: np.ndarray) -> bool:
+    """And reaches about as many times above it as below."""
     if len(sample) < FEWEST_FOR_GAP or sample.min() <= 0 or not 0.3 < np.mean(sample > 1) < 0.7:
         return False
     below, above = np.abs(np.log2(np.quantile(sample, [0.05, 0.95])))
-    return bool(0.5 * below < above < 2 * below and below < 3.5)
+    return bool(0.5 * below < above < 2.5 * below and below < 3.5)
 
 
 def matrix_scale(values: pd.DataFrame, setting: str = "auto") -> str:
@@ -95,7 +109,7 @@ def matrix_scale(values: pd.DataFrame, setting: str = "auto") -> str:
         raise InputError(
             f"There is no scale '{setting}'. {suggestion(setting, ['auto', *MEANINGS, *SYNONYMS])}"
         )
-    if 2 * sum(map(_are_ratios, _thinned(values))) > len(values):
+    if _are_ratios(values):
         return "ratios"
     scales = np.array([detect_scale(sample) for sample in each_row(values.to_numpy())])
     if len(set(scales)) == 1:
@@ -210,8 +224,13 @@ def is_absolute(values: pd.DataFrame) -> bool:
 
 def is_centred(values: pd.DataFrame) -> bool:
     """Whether the genes' means differ far less than their values do, as when centred genes were shifted."""
+    return len(values) >= FEWEST_TO_COMPARE and _gene_contrast(values) < 0.4
+
+
+def _gene_contrast(values: pd.DataFrame) -> float:
+    """The spread of the genes' means, in units of a gene's spread over the samples."""
     means, deviations = map(pd.Series, column_moments(values.to_numpy()[:, :: _step(values)]))
-    return bool(len(values) >= 10 and means.std() < 0.4 * deviations.mean())
+    return float(means.std() / deviations.mean()) if deviations.mean() > 0 else np.inf
 
 
 def has_zero_means(values: pd.DataFrame) -> bool:

@@ -39,7 +39,7 @@ class Stored:
 
     def keeping(self, *, samples: np.ndarray | None = None, features: np.ndarray | None = None) -> Self:
         def part(text: pd.DataFrame, kept: np.ndarray | None) -> pd.DataFrame:
-            return text[kept] if kept is not None and text.shape[1] else text
+            return text[kept] if kept is not None and len(text) else text
 
         return replace(
             self,

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from eigenvote.errors import InputError
-from eigenvote.io.faults import cut_off
+from eigenvote.io.faults import cut_off, parsing
 from eigenvote.io.tables import ZIP
 from eigenvote.io.text import first_bytes, open_bytes, open_seekable, refuse_expansion
 
@@ -47,7 +47,7 @@ def unpacked(path: Path, wanted: Callable[[str], bool]) -> Iterator[Path]:
 
 def _files(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     if first_bytes(path).startswith(ZIP):
-        with open_seekable(path) as stream, zipfile.ZipFile(stream) as archive:
+        with parsing(path, "archive"), open_seekable(path) as stream, zipfile.ZipFile(stream) as archive:
             for member in archive.infolist():
                 if not member.is_dir():
                     with archive.open(member) as content:

@@ -55,7 +55,8 @@ def _read(grid: Grid, source: Source) -> Stored:
     if naming := _naming_row(grid.rows[:header]):
         names = [own or above for own, above in zip([*names, *[""] * width], naming[:width], strict=False)]
     table = grid.read(find_columns(grid, header, names)[0]).by(next(filter(NAME.fullmatch, names)))
-    controls = table.features[next(filter(CLASS.fullmatch, names))].str.match(CONTROLS).to_numpy()
+    classes = table.features.reindex(columns=[next(filter(CLASS.fullmatch, names))]).iloc[:, 0]
+    controls = classes.astype("str").str.match(CONTROLS).to_numpy()
     table = only_samples(table.without_features(controls, "control probes"), source)
     return replace(table, features=table.features.iloc[:, :0])
 

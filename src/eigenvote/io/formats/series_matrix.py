@@ -77,6 +77,8 @@ def _read_header(path: Path) -> tuple[pd.DataFrame, int]:
             for column, cell in enumerate(cells):
                 by_column[column][key.removeprefix("!Sample_")].append(cell)
     records = {each["geo_accession"][0]: each for each in by_column.values() if any(each["geo_accession"])}
+    if not records:
+        raise InputError(f"{path} has no line !Sample_geo_accession. Download it again.")
     return sample_frame(records), count
 
 

@@ -59,9 +59,8 @@ class Tool:
         body = source.grid.read(Columns(header + 1, names, text, [names.index(measure)]))
         table = without_tallies(body.by(self.ids)).named([sample_name(source.path.absolute())])
         # GENCODE lists the genes that X shares with Y again, with no reads.
-        symbols = table.features.set_axis(["gene_name"][: len(text) - 1], axis=1)
-        symbols = symbols.mask(symbols == "-")
-        symbols.loc[table.values.columns.str.endswith("_PAR_Y")] = np.nan
+        symbols = table.features.reindex(columns=[self.symbols]).astype("str").set_axis(["gene_name"], axis=1)
+        symbols = symbols.mask((symbols == "-") | table.values.columns.str.endswith("_PAR_Y")[:, None])
         table = replace(
             table,
             features=symbols,
@@ -98,7 +97,7 @@ def without_tallies(table: Stored) -> Stored:
 def _by_reference_gene(table: Stored) -> Stored:
     ids = table.values.columns
     # An assembled gene is of use only through the reference gene that it was matched with.
-    symbols = table.features.reindex(columns=["gene_name"])["gene_name"].astype("str").to_numpy()
+    symbols = table.features["gene_name"].to_numpy()
     assembled = ids.str.fullmatch(ASSEMBLED)
     named = pd.Index(np.where(assembled & pd.notna(symbols), symbols, ids), dtype="str", name=ids.name)
     table = replace(table, values=table.values.set_axis(named, axis=1))
