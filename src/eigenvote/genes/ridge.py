@@ -6,13 +6,10 @@ import numpy as np
 
 from eigenvote.genes.effects import FUDGE, WINSOR, GeneEffects
 
-# In units of the variance that the genes explain: from 97% of the outcome's, down to 1%.
-PENALTIES = np.geomspace(0.03, 100, 36)
-# Genes that the outcome chose seem to explain far more than they do, so they are allowed a tenth at most.
-PRESELECTED = np.geomspace(10, 100, 36)
+LEAST_EXPLAINED = 0.01
 
 
-def with_ridge(found: GeneEffects, deviations: np.ndarray, *, preselected: bool = False) -> GeneEffects:
+def with_ridge(found: GeneEffects, deviations: np.ndarray, *, most_explained: float) -> GeneEffects:
     """Ridge regression on every gene, with the penalty that the marginal likelihood favours.
 
     Survival or age is rarely written in a few markers. Many genes each say a little, and a gene that says
@@ -24,8 +21,8 @@ def with_ridge(found: GeneEffects, deviations: np.ndarray, *, preselected: bool 
         From `numeric_effects`.
     deviations : ndarray of shape (cohorts, genes)
         Each gene's before it was standardised; NaN where the cohort lacks it.
-    preselected : bool
-        Whether this outcome had a say in which genes there are.
+    most_explained : float
+        The largest share of the number's variance that the genes are allowed to explain.
 
     Returns
     -------
@@ -38,7 +35,7 @@ def with_ridge(found: GeneEffects, deviations: np.ndarray, *, preselected: bool 
     >>> z_scores = np.random.default_rng(0).normal(size=(50, 4))
     >>> from eigenvote.genes.effects import numeric_effects
     >>> found = numeric_effects(z_scores, z_scores[:, 2], np.zeros(50, int), np.ones((1, 4)))
-    >>> int(with_ridge(found, np.ones((1, 4))).evidence.argmax())
+    >>> int(with_ridge(found, np.ones((1, 4)), most_explained=0.9).evidence.argmax())
     2
     """
     z_scores, target, cohorts = found.z_scores, found.design[:, 0], found.cohorts
@@ -59,7 +56,8 @@ def with_ridge(found: GeneEffects, deviations: np.ndarray, *, preselected: bool 
     variances, axes = variances[variances > 1e-9], axes[:, variances > 1e-9]
     along = axes.T @ target if wide else axes.T @ (design.T @ target) / np.sqrt(variances)
 
-    penalties = PRESELECTED if preselected else PENALTIES
+    # A penalty is the ratio of the unexplained variance to the explained.
+    penalties = np.geomspace(1 / most_explained - 1, 1 / LEAST_EXPLAINED - 1, 36)
     shrunk = variances / (variances + penalties[:, None])
     unexplained = (target @ target - shrunk @ along**2).clip(1e-12)
     evidence = (np.log1p(-shrunk).sum(axis=1) - (len(target) - len(present)) * np.log(unexplained)) / 2

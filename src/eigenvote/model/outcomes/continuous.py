@@ -23,6 +23,7 @@ FEWEST_DIFFERENT = 3  # so that the values still vary when a fold is held out of
 class Continuous(Measured):
     name = "continuous"
     groups = VALUE_GROUPS
+    most_explained = 0.97
 
     @classmethod
     def of(cls, cohorts: Sequence[Cohort], study: Study) -> Self:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -22,9 +23,14 @@ from eigenvote.model.projection import Explanation
 from eigenvote.model.protocols import PROTOCOLS, Protocol
 from eigenvote.settings.study import Study
 
+PANEL_EXPLAINS = 0.1  # at most, as genes that the outcome chose seem to explain far more than they do
+
 
 class Measured(Target):
     """`measures` are always the outcome's numbers, with each sample's `cohort`."""
+
+    most_explained: ClassVar[float]
+    """The largest share of the target's variance that genes are taken to explain."""
 
     @abstractmethod
     def target(self, measures: pd.DataFrame) -> np.ndarray:
@@ -50,10 +56,11 @@ class Measured(Target):
         return training.keeping(training.genes.index[np.argsort(ranks, kind="stable")[: len(training.kept)]])
 
     def gene_test(self, training: Training) -> GeneTest:
+        most = PANEL_EXPLAINS if training.preselected else self.most_explained
         return lambda z_scores, rows, cohorts, deviations: with_ridge(
             self._alone(training, z_scores, rows, cohorts, deviations),
             deviations,
-            preselected=training.preselected,
+            most_explained=most,
         )
 
     def _alone(

@@ -28,6 +28,7 @@ class Survival(Measured):
 
     name = "survival"
     groups = SURVIVAL_GROUPS
+    most_explained = 1 / 3  # even at a known risk, when the event comes is mostly chance
 
     @classmethod
     def of(cls, cohorts: Sequence[Cohort], study: Study) -> Self:
