@@ -99,7 +99,15 @@ def predict(
     scores = score(fitted, cohort, adaptation)
     table, warnings = new_sample_rows(fitted, cohort, scores)
 
-    if adaptation.batch and (mix := adaptation.batch.mix_text(fitted.features.class_names)):
+    if adaptation.batch and adaptation.batch.by_levels:
+        typer.echo(
+            "The reference may hold one class only, so each sample is scored by its own levels.", err=True
+        )
+    elif (
+        adaptation.batch
+        and not adaptation.batch.withheld
+        and (mix := adaptation.batch.mix_text(fitted.features.class_names))
+    ):
         typer.echo(f"The calls assume that the reference holds every class. It is taken as {mix}.", err=True)
     if fitted.operating_point and fitted.main == NETWORK:
         typer.echo(fitted.operating_point.describe(fitted.features.class_names), err=True)

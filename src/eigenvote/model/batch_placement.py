@@ -18,7 +18,8 @@ WELL_SEPARATED = 0.9  # held-out AUC; under it, a mix of classes has much the sh
 SURELY_MIXED = 4  # a log Bayes factor against a single class: about 50 to 1
 LOPSIDED = 0.7  # a class's share from which the rest may be only its tail
 NEARLY_ALL = 0.85  # a class's share from which users are warned
-MISFIT = 0.01  # log likelihood that a mix gains on each sample of one class, whose shape is never exact
+MISFIT = 0.02  # log likelihood that a mix gains on each sample of a large class, whose shape is never exact
+LARGE = 100  # samples, beyond which that shows
 TRUST = 0.7  # of the log odds, which were calibrated on the training platform and hold less on another
 PLACINGS = 3
 
@@ -54,7 +55,7 @@ class Placer:
         )
         scores = self._scores(z_scores, reliability)
         mix = self.shapes.estimate(scores)
-        separable, evidence = self.shapes.auc >= WELL_SEPARATED, mix.evidence - MISFIT * len(scores)
+        separable, evidence = self.shapes.auc >= WELL_SEPARATED, mix.evidence - MISFIT * max(len(scores) - LARGE, 0)
 
         if separable and nodes_alone and (evidence < SURELY_MIXED or mix.shares.max() > LOPSIDED):
             calls = self.gaussian.scores(nodes_alone().to_numpy()).argmax(axis=1)
