@@ -10,6 +10,7 @@ from compression import zstd
 import numpy as np
 import pytest
 
+from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.errors import InputError
 from eigenvote.io.expression import read_expression, read_stored
@@ -235,3 +236,32 @@ def test_samples_may_bear_the_names_of_statistics_and_genes_those_of_annotation(
         "MAX",
         "TP53",
     ]
+
+
+@pytest.mark.parametrize("names", ["P1 P1_norm", "FLAG_1 Total_RNA_1", "SD_1 GC_1"])
+def test_samples_whose_names_only_resemble_measures_stay(write, names):
+    assert first_sample(write(table(f"gene {names}", "{0} {1} 1"))) == (names.split(), GENES)
+
+
+def test_symbols_serve_beside_other_ids_and_those_ids_beside_symbols(write):
+    assert first_sample(write(table(" A01 ensembl_id", "{0} {1} ENSG0{2}")))[1] == GENES
+    genes = load_unlabelled(write(table("gene_id gene_name A01", "ENSG0{2}.1 {0} {1}"))).genes
+    dictionary = build_dictionary(["ENSG01", "ENSG03"], [genes], gene_ids="auto", downloads={})
+    assert dictionary.translate(genes).fillna("").tolist() == ["ENSG01", "", "ENSG03"]
+
+
+def test_the_example_files_hold_one_matrix(shared_data):
+    cases = shared_data.parent / "cases"
+    base = read_expression(cases / "00-base/train.tsv")
+    for name in (
+        "10*/magetab.txt",
+        "11*/column_fields.gct",
+        "11*/numeric_row_field.gct",
+        "16*/study",
+        "18*/xena.tsv",
+    ):
+        assert read_expression(next(cases.glob(name))).equals(base), name
+    for name in ("02*/train.tsv", "06*/avg_signal.txt", "06*/non-normalized.txt"):
+        cohort = load_unlabelled(next(cases.glob(name)), scale="linear")
+        assert (cohort.genes.tolist(), list(cohort.values.index)) == (list(base), list(base.index))
+        np.testing.assert_allclose(2**cohort.values, 2**base, atol=0.51)

@@ -17,7 +17,7 @@ from eigenvote.cohorts.reading import read_with_fields, with_fields
 from eigenvote.errors import InputError, listing
 from eigenvote.io.arrays import own_matrix
 from eigenvote.io.faults import UnreadableError
-from eigenvote.io.identifiers import KIND_NAMES, among, id_kind, id_kinds
+from eigenvote.io.identifiers import KIND_NAMES, among, column_kind, id_kind, id_kinds, look_like_symbols
 from eigenvote.io.sources import Sources
 from eigenvote.io.stored import Stored
 from eigenvote.io.tables import numbered
@@ -255,6 +255,8 @@ def _needs_own_genes(stored: Stored) -> bool:
     """Whether to take genes from a column beside the ids: yes, unless the ids are symbols."""
     heading = str(stored.values.columns.name or "").lower()
     named_by_symbol = "symbol" in heading or heading in ("gene", "gene_name")
+    if "symbol" not in map(column_kind, stored.features):
+        named_by_symbol |= look_like_symbols(stored.values.columns)
     return bool(stored.features.shape[1]) and (
         not named_by_symbol or id_kind(stored.values.columns.to_series()) != "symbol"
     )

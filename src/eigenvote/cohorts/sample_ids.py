@@ -9,6 +9,7 @@ from eigenvote.io.identifiers import among
 
 MOST_PARTS = 16
 FEWEST_DIGITS = 4  # in a number that is to be found within a longer id
+LEADING = r"^x?0*(\d)"
 TCGA = r"(?i)TCGA[-._]\w\w[-._]\w{4}[-._](\d\d)"
 
 
@@ -40,7 +41,7 @@ def find_within(longer: Iterable[str], shorter: Iterable[str]) -> dict[str, str]
     by_key = dict(zip(keys[usable].tolist(), short_ids[usable].tolist(), strict=True))
     found = {}
     for whole, key in zip(long_ids.tolist(), _loose(long_ids).tolist(), strict=True):
-        held = {span for span in _spans(key) if span in by_key}
+        held = {re.sub(LEADING, r"\1", span) for span in _spans(key)} & by_key.keys()
         best = max(held, key=len, default="")
         if held and all(span in best for span in held):
             found[whole] = by_key[best]
@@ -58,4 +59,4 @@ def _spans(key: str) -> Iterator[str]:
 def _loose(ids: pd.Series) -> pd.Series:
     text = ids.astype("str").str.lower().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     text = text.str.replace(r"[-._\s/()]+", ".", regex=True)
-    return text.str.replace(r"^x?0*(\d)", r"\1", regex=True)
+    return text.str.replace(LEADING, r"\1", regex=True)

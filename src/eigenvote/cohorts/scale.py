@@ -31,7 +31,7 @@ HIGHEST_LOG = 30
 FEWEST_SMALL_COUNTS = 20  # values; fewer small whole numbers may be anything
 FEWEST_FOR_GAP = 100
 FEWEST_TO_COMPARE = 10  # samples
-HIGHEST_RATIO_CONTRAST = 1.5
+RATIO_CONTRAST, LEVEL_CONTRAST = 1.5, 2  # between these, values around 1 could be either
 VALUES_JUDGED = 2000
 EXPRESSED_SHARE = 0.1
 FEWEST_TO_RANK = 20  # genes; ranks among fewer keep too little of their values
@@ -79,12 +79,13 @@ def _are_ratios(values: pd.DataFrame) -> bool:
     """Base-10 logs of abundances can lie around 1 too, but their genes differ far more than their samples."""
     if 2 * sum(map(_lies_around_one, _thinned(values))) <= len(values):
         return False
-    if len(values) < FEWEST_TO_COMPARE:
+    contrast = _gene_contrast(values)
+    if len(values) < FEWEST_TO_COMPARE or RATIO_CONTRAST < contrast < LEVEL_CONTRAST:
         raise InputError(
             "The values lie around 1, as unlogged ratios do, and some logs. "
             "Set `scale`, or --scale, to `ratios` or `log`."
         )
-    return _gene_contrast(values) < HIGHEST_RATIO_CONTRAST
+    return contrast <= RATIO_CONTRAST
 
 
 def _lies_around_one(sample: np.ndarray) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 lazy import rdata
+lazy from pyarrow import feather, parquet
 lazy from scipy import sparse
 
 from eigenvote.errors import InputError
@@ -34,7 +35,9 @@ def read_frame(path: Path) -> pd.DataFrame:
         table = _read_rds(path)
     else:
         with parsing(path, "Parquet or Feather file"), open_seekable(path) as stream:
-            table = (pd.read_parquet if start.startswith(PARQUET) else pd.read_feather)(stream)
+            stored = (parquet if start.startswith(PARQUET) else feather).read_table(stream)
+            stored.validate(full=True)
+            table = stored.to_pandas()
     if not isinstance(table.index, pd.RangeIndex) or table.index.name:
         names = [name or "" for name in table.index.names]
         table = table.reset_index(names=names, allow_duplicates=True)

@@ -34,12 +34,13 @@ ANNOTATION = _words(
     r"|((gene|exon(ic)?|eff(ective)?|tx|transcript|cds|feature|union|total|basic)~)*(length|len|width)~\(?(bp|kb)?\)?"
     r"|(gene|transcript|exon)~size|(percent(age)?|pct|%|gene)[ ._%]*(gene~)?gc(~content)?"
     r"|gc~(content|percent(age)?|pct|fraction|%)|(n|num|number~of)~exons|exon~count|description"
-    r"|(.*[ ._:-])?(detection|(abs~)?call|std~(dev|err(or)?)|st~dev|n~beads|conf~(lo|hi)|flags?)([ ._:-].*)?"
+    r"|(.*[ ._:-])?(detection|(abs~)?call|std~(dev|err(or)?)|st~dev|n~beads|conf~(lo|hi)|flags)([ ._:-].*)?"
     rf"|{STATISTIC.pattern}"
 )
 # These describe a feature too, but a gene or a sample can bear such a name.
 SUMMARY = _words(
-    r"(.*[ ._])?(mean|average|avg|median|variance|sum|total)s?([ ._].*)?|(row)(mean|sum)s?|(grand~)?total:?"
+    r"(.*[ ._])?(mean|average|avg|median|variance)([ ._].*)?"
+    r"|(row~)?(mean|sum)s?|(grand~)?total~(counts?|reads)?:?"
     r"|(min|max)(imum)?(~count)?|log~cpm|rank|score|size|%.*"
 )
 ABBREVIATION = _words(r"gc|sd|se|cv|fc|lfc|var|pos|gi|stat|lr|[tbfpz]")

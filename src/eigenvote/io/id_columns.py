@@ -6,6 +6,7 @@ import pandas as pd
 
 from eigenvote.errors import InputError, listing
 from eigenvote.io.headings import ANNOTATION, FEATURE_HEADING, ROW_HEADING, is_id_heading
+from eigenvote.io.identifiers import look_like_symbols
 
 OWN_HEADING = re.compile(
     r"(sample|specimen|probe(.?set)?)s?[ ._-]?(id|name|identifier)?|id(.ref)?|geo.?accession", re.IGNORECASE
@@ -57,9 +58,12 @@ def find_ids(text: pd.DataFrame, leading: int) -> str | None:
     others = [heading for heading in others if not is_row_numbers(heading, text[heading][:ROWS_JUDGED])]
     # Other row names give way only to the column beside them.
     is_certain = first or (is_counter and counts_rows(first, text[first]))
-    beside = [each for each in others if each in text.columns[1:2] and not ANNOTATION.fullmatch(each)]
+    beside = [
+        each for each in others if each in text.columns[1:leading][:1] and not ANNOTATION.fullmatch(each)
+    ]
     if not is_certain and not is_counter:
-        return next(filter(is_id_heading, beside), first)
+        are_symbols = look_like_symbols(pd.Index(text[first].dropna()))
+        return first if are_symbols else next(filter(is_id_heading, beside), first)
     # Descriptions have spaces: the numbers before those are real ids.
     in_front = (
         heading

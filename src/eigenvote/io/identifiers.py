@@ -111,3 +111,11 @@ def id_kind(ids: pd.Series) -> str:
     }
     found = (kind for kind, pattern in patterns.items() if 2 * text.str.fullmatch(pattern).sum() > len(text))
     return next(found, "symbol")
+
+
+def look_like_symbols(ids: pd.Index, fewest: int = 3) -> bool:
+    """Gene symbols differ in their letters, and samples and probes mostly in their numbers."""
+    some = ids[:: 1 + len(ids) // 2000]
+    stems = some.str.replace(r"\d+", "", regex=True).nunique()
+    are_words = some.str.fullmatch(r"[A-Z][A-Za-z0-9-]{1,11}").mean() > 0.7
+    return bool(len(some) >= fewest and are_words and stems > max(2, len(some) / 4))

@@ -8,12 +8,11 @@ import pandas as pd
 from eigenvote.errors import InputError, listing, suggestion
 from eigenvote.io.faults import ChoiceError
 from eigenvote.io.headings import ANNOTATION, FEATURE_HEADING, SAMPLE_HEADING, split_measure
-from eigenvote.io.identifiers import FEATURE_ID, among
+from eigenvote.io.identifiers import FEATURE_ID, among, look_like_symbols
 from eigenvote.io.source import Source
 
 SIDES = ("auto", "columns", "rows")
 SAMPLE_ID = r"(?i)(GSM|[SED]RR|TCGA[-.]|GTEX[-.]|MB-|sample|patient)[-_. ]?\w.*"
-SYMBOL = r"[A-Z][A-Za-z0-9-]{1,11}"
 IDS_JUDGED = 2000
 FEWEST_FOR_LOOKS = 20
 LOPSIDED = 2
@@ -66,7 +65,7 @@ def _proofs(across: pd.Index, down: pd.Index, source: Source) -> list[float]:
 def _hints(across: pd.Index, down: pd.Index, beside: Iterable[str]) -> int:
     """The sum of weaker signs, none of which may outweigh another. Positive for samples in columns."""
     fewest = max(3, min(FEWEST_FOR_LOOKS, max(len(across), len(down))))
-    looks = _look_like_symbols(down, fewest) - _look_like_symbols(across, fewest)
+    looks = look_like_symbols(down, fewest) - look_like_symbols(across, fewest)
     shape = int(np.sign(len(down) - len(across)))
     is_lopsided = max(len(across), len(down)) >= LOPSIDED * min(len(across), len(down))
     # Xena writes a bare `sample` above its genes, as the name of the first row.
@@ -74,12 +73,3 @@ def _hints(across: pd.Index, down: pd.Index, beside: Iterable[str]) -> int:
     heading = 0 if not SAMPLE_HEADING.fullmatch(corner) else 1 if corner.lower() == "sample" else 2
     describes_genes = any(ANNOTATION.fullmatch(each) and each.lower() != "description" for each in beside)
     return looks + shape * is_lopsided + describes_genes - heading
-
-
-def _look_like_symbols(ids: pd.Index, fewest: int) -> int:
-    """Gene symbols differ in their letters, and samples mostly in their numbers."""
-    some = ids[:: 1 + len(ids) // IDS_JUDGED]
-    stems = some.str.replace(r"\d+", "", regex=True).nunique()
-    return int(
-        len(some) >= fewest and some.str.fullmatch(SYMBOL).mean() > 0.7 and stems > max(2, len(some) / 4)
-    )

@@ -23,7 +23,6 @@ from eigenvote.io.headings import (
 from eigenvote.io.orientation import find_samples
 from eigenvote.io.source import Source
 from eigenvote.io.stored import Stored
-from eigenvote.io.tables import numbered
 
 MOST_NUMERIC = 12  # columns
 MOST_DISTINCT = 2 / 3  # of the rows, in a column that repeats
@@ -31,9 +30,9 @@ MOST_DISTINCT = 2 / 3  # of the rows, in a column that repeats
 
 def read_long(body: Body, source: Source) -> Stored | None:
     """None for a table that is not long."""
-    if len(body.headings) > MOST_NUMERIC:
+    headings = pd.Index([*body.text.columns, *body.headings])
+    if len(body.headings) > MOST_NUMERIC or not headings.is_unique:
         return None
-    headings = numbered([*body.text.columns, *body.headings])
     numbers = pd.DataFrame(body.values, columns=headings[body.text.shape[1] :], copy=False)
     table = pd.concat([body.text, numbers], axis=1)
     if not (keys := _find_keys(table, numbers.columns, source)):

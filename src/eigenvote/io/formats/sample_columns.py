@@ -74,7 +74,10 @@ def _one_measure(table: Stored, beside: list[str], source: Source) -> Stored:
     by_measure: dict[str, set[str]] = defaultdict(set)
     for sample, measure in parts:
         by_measure[measure].add(sample)
-    if not (measured := [measure for measure in by_measure if measure]):
+    measured = [measure for measure in by_measure if measure]
+    # `P1_norm` beside `P1` is normal tissue, and what a sheet lists is a sample.
+    is_listed = all(heading in source.known_samples for heading in table.values.index)
+    if not measured or is_listed or {measure.lower() for measure in by_measure} == {"", "norm"}:
         return table
     samples = max((by_measure[measure] for measure in measured), key=len)
     rivals = [measure for measure, own in by_measure.items() if own == samples]
