@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from eigenvote.cohorts.levels import is_absolute
 from eigenvote.cohorts.loading import load_unlabelled
-from eigenvote.cohorts.scale import detect_scale, is_absolute
+from eigenvote.cohorts.scale import detect_scale
 from eigenvote.errors import InputError
 from eigenvote.io.expression import read_expression
 

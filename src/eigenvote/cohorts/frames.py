@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort, digest_features
-from eigenvote.cohorts.scale import detect_absolute, to_log_scale
+from eigenvote.cohorts.levels import detect_absolute
+from eigenvote.cohorts.scale import to_log_scale
 from eigenvote.errors import InputError
 from eigenvote.io.tables import numbered
 

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenvote.cohorts import annotation as annotating
 from eigenvote.cohorts import scale as scaling
 from eigenvote.cohorts.choosing import choose_samples, require_outcome
 from eigenvote.cohorts.cohort import Cohort, digest_features
+from eigenvote.cohorts.features import identify_genes
+from eigenvote.cohorts.levels import detect_absolute, refuse_two_levels
 from eigenvote.cohorts.numeric_fields import as_fields, label_codes
 from eigenvote.cohorts.reading import read_with_fields, with_fields
 from eigenvote.errors import InputError, listing
 from eigenvote.io.arrays import own_matrix
 from eigenvote.io.faults import UnreadableError
-from eigenvote.io.identifiers import KIND_NAMES, among, column_kind, id_kind, id_kinds, look_like_symbols
+from eigenvote.io.identifiers import KIND_NAMES, among, id_kinds
 from eigenvote.io.sources import Sources
 from eigenvote.io.stored import Stored
-from eigenvote.io.tables import numbered
 from eigenvote.io.text import checksum
 from eigenvote.io.words import find_words
 
@@ -172,17 +172,15 @@ def _load(
         genes, scale, absolute = values.columns.to_series(), "log", False
         notes.append(f"{values.shape[1]} ready-made eigengenes are used as they are.")
     else:
-        values, genes = _identify(stored, spec, files, notes, warnings)
+        values, genes = identify_genes(stored, spec, files, notes, warnings)
         values, scale, remarks = scaling.to_log_scale(
             values, spec.get("scale", "auto"), training=training, claimed=stored.scale
         )
         notes += remarks
         genes = genes[values.columns]
         declared = [found for field in batches for found in find_words(field, fields.columns)]
-        scaling.refuse_two_levels(
-            values, limit=limits["max_scale_gap"], batches=fields.loc[samples, declared]
-        )
-        absolute = spec["absolute"] if "absolute" in spec else scaling.detect_absolute(values, training=True)
+        refuse_two_levels(values, limit=limits["max_scale_gap"], batches=fields.loc[samples, declared])
+        absolute = spec["absolute"] if "absolute" in spec else detect_absolute(values, training=True)
         notes.append(f"Genes {'can' if absolute else 'cannot'} be compared within a sample (`absolute`).")
     notes += _count_gaps(values, limit=limits["max_missing"])
     return Cohort(
@@ -210,55 +208,6 @@ def _reading(stored: Stored, samples: int, scale: str) -> str:
     return (
         f"{stored.format}: {samples:,} sample{'s' * (samples != 1)}, {len(features):,} features "
         f"({' with '.join(KIND_NAMES[kind] for kind in kinds)}), {scale}. Left out: {left_out}."
-    )
-
-
-def _identify(
-    stored: Stored, spec: Settings, files: dict[str, str], notes: list[str], warnings: list[str]
-) -> tuple[pd.DataFrame, pd.Series]:
-    """The values under unique ids, and the gene of each."""
-    values, own = stored.values, stored.features
-    annotation, transcripts, column = (
-        files.get("annotation"),
-        files.get("transcripts"),
-        spec.get("gene_column"),
-    )
-    if stored.holds_transcripts and not transcripts:
-        annotation, transcripts = None, annotation
-    if transcripts:
-        values, note = annotating.sum_transcripts(values, Path(transcripts))
-        own = pd.DataFrame()
-        notes.append(note)
-    elif stored.holds_transcripts:
-        notes.append("The features are transcripts. Give `transcripts` to sum them by gene.")
-
-    entries = values.columns.to_series()
-    if annotation:
-        table = annotating.read_annotation(Path(annotation), column=column)
-        entries = annotating.annotate(values.columns, table, column=column, name=annotation)
-    elif spec.get("annotation") != "none" and (column or _needs_own_genes(stored)):
-        chosen = annotating.gene_column(own, column, "the expression file")
-        entries = own[chosen] if chosen else entries
-    ids = numbered(values.columns)
-    genes, remarks, spoilt = annotating.single_genes(entries.set_axis(ids))
-    warnings += spoilt
-    if repeats := values.columns.duplicated().sum():
-        notes.append(f"{repeats:,} feature ids are repeats, and are kept as further probes of their genes.")
-    notes.append(
-        f"{genes.notna().sum():,} of {len(ids):,} features have one gene: {genes.nunique():,} genes in all."
-    )
-    notes += remarks
-    return values.set_axis(ids, axis=1), genes
-
-
-def _needs_own_genes(stored: Stored) -> bool:
-    """Whether to take genes from a column beside the ids: yes, unless the ids are symbols."""
-    heading = str(stored.values.columns.name or "").lower()
-    named_by_symbol = "symbol" in heading or heading in ("gene", "gene_name")
-    if "symbol" not in map(column_kind, stored.features):
-        named_by_symbol |= look_like_symbols(stored.values.columns)
-    return bool(stored.features.shape[1]) and (
-        not named_by_symbol or id_kind(stored.values.columns.to_series()) != "symbol"
     )
 
 
