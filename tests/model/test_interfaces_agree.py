@@ -46,6 +46,7 @@ def run_study(tmp_path, monkeypatch):
         save_model(model, "model.eigenvote")
         test = read_cohort("new", study.tests["new"], study, training=False)
         scores = score_test(model, test, Adapt(adapt), study.limits)
+        run.adaptation = scores.adaptation
         return prediction_rows(scores, NETWORK, model.features.class_names)
 
     return run
@@ -88,18 +89,29 @@ def test_every_interface_gives_the_same_probabilities(run_study, simulate_cohort
         assert_allclose(estimator.predict_proba(x)[:, 1], expected["probability"], atol=1e-6)
 
 
-def test_predict_removes_what_the_study_removed_and_refuses_without_the_sheet(run_study, simulate_cohort):
+@pytest.mark.parametrize("adapt", ["none", "auto"])
+def test_predict_removes_what_the_study_removed_and_refuses_without_the_sheet(
+    run_study, simulate_cohort, adapt
+):
     def at_two_sites(cohort):
         site = np.arange(len(cohort.values)) % 2
         shift = np.outer(site, np.random.default_rng(0).normal(0, 2, 300))
         return replace(cohort, values=cohort.values + shift, samples=cohort.samples.assign(site=site))
 
     train, new = at_two_sites(simulate_cohort()), at_two_sites(simulate_cohort((20, 20), seed=1))
-    expected = run_study(train, new, "none", remove={"batches": ["site"]})
+    expected = run_study(train, new, adapt, remove={"batches": ["site"]})
     assert (expected["predicted"] == new.labels.to_numpy()).mean() > 0.9
-    found = command("--same-platform", "--samples", "new_sheet.csv")
+    assert run_study.adaptation.platform == 0
+    found = command(
+        *["--same-platform"] if adapt == "none" else ["--reference", "new.csv"], "--samples", "new_sheet.csv"
+    )
     assert_allclose(found["probability"], expected["probability"], atol=1e-6)
-    loaded = load_model("model.eigenvote").predict(new.values, samples=new.samples, same_platform=True)
+    loaded = load_model("model.eigenvote").predict(
+        new.values,
+        new.values if adapt == "auto" else None,
+        samples=new.samples,
+        same_platform=adapt == "none",
+    )
     assert_allclose(loaded["probability"], expected["probability"], atol=1e-6)
     for flags in ([], ["--same-platform"]):
         with pytest.raises(InputError, match="--samples"):

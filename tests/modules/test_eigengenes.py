@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from eigenvote.modules.guided import cross_fitted_markers, marker_weights
 from numpy.testing import assert_allclose
 
 from eigenvote.modules.eigengenes import Eigengenes, component_weights
-from eigenvote.modules.guided import cross_fitted_markers, marker_weights
 
 
 def standardised(values):

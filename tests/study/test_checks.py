@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from eigenvote import InputError
 from eigenvote.cohorts.gene_ids import build_dictionary
+from eigenvote.model.outcomes.classes import smallest_class
 from eigenvote.model.training_set import gather_training
 from eigenvote.settings.study import Study
 from eigenvote.study.checks import check_cohorts
-from eigenvote.study.setting_checks import smallest_class
 
 
 def check(train, *tests, positive="a", folds=5, most=12000, settings=(), **limits):
@@ -204,6 +205,18 @@ def test_training_cohorts_show_what_they_share(train, simulate_cohort):
     assert findings.shared_genes.to_numpy().tolist() == [[300, 260], [260, 260]]
     assert "cohort1:S0_2 = cohort0:S0_5" in findings.text()
     assert findings.originals["left_out_cohort1"].to_dict() == {"S0_2": "cohort0:S0_5"}
+
+
+def test_a_field_is_removed_from_the_cohorts_that_have_it(train, other):
+    cohorts = [replace(train, samples=train.samples.assign(site=np.resize(["x", "y"], 50))), other]
+    assert not check(cohorts, settings={"remove": {"batches": ["site"]}}).problems
+    assert "no field 'ward'" in check(cohorts, settings={"remove": {"batches": ["ward"]}}).problems[0]
+
+
+def test_a_tiny_training_cohort_or_a_misspelt_prior_is_refused(train, other):
+    with pytest.raises(InputError, match="Too small: cohort1"):
+        check([train, other.subset(other.values.index[:9])])
+    assert "`networks.prior`: 'z'" in only(check(train, settings={"networks": {"prior": {"z": 0.1}}}))
 
 
 def test_cohort_cannot_stand_for_class(train, other):

@@ -25,6 +25,7 @@ rule simulate:
         mem_mb=600,
     params:
         folder=lambda wildcards, output: str(Path(output[0]).parent),
+        code=stamp(LIBRARY / "study" / "simulated.py"),
     script:
         "../../scripts/simulate.py"
 
@@ -185,7 +186,7 @@ rule check:
         mem_mb=memory(4),
     params:
         study=lambda wildcards: settings(*CHECKED_SETTINGS),
-        voters=STUDY["networks"]["voters"],
+        networks=[STUDY["networks"].get(key) for key in ("voters", "prior")],
         files=fingerprint(*GENE_TABLES),
         untracked=untracked("downloads", "networks"),
         code=code("study"),

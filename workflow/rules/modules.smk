@@ -67,7 +67,9 @@ rule find_modules:
     resources:
         mem_mb=memory(5, networks=1),
     params:
-        study=settings("modules", "protocol", "genes", "networks", "seed"),
+        study=settings("modules", "protocol", "genes", "seed"),
+        inner_folds=STUDY["networks"]["voters"] * (STUDY["protocol"] == "robust"),
+        untracked=untracked("networks"),
         code=code("model"),
     script:
         "../../scripts/find_modules.py"

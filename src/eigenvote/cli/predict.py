@@ -13,7 +13,7 @@ lazy from eigenvote.cohorts.gene_ids import build_dictionary
 lazy from eigenvote.cohorts.loading import load_unlabelled
 lazy from eigenvote.io.text import checksum
 lazy from eigenvote.io.writing import check_targets, table_text, write_table
-lazy from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
+lazy from eigenvote.model.adaptation import Adapt, adapt, advising
 lazy from eigenvote.model.calls import new_sample_rows
 lazy from eigenvote.model.model_file import open_model
 lazy from eigenvote.model.scoring import score
@@ -21,17 +21,6 @@ lazy from eigenvote.report.patient.content import Pages
 lazy from eigenvote.report.patient.files import write_pages
 lazy from eigenvote.settings.schema import NETWORK
 lazy from eigenvote.settings.study import DEFAULTS
-
-GIVE_REFERENCE = (
-    ", so it needs a reference batch from the samples' platform. Give --reference FILE with unlabelled "
-    "samples of every class; a large file can be its own reference. If the samples were "
-    "measured and processed as in "
-    "training, give --same-platform."
-)
-GIVE_FIELDS = (
-    ". Give their sample sheet as --samples FILE or, if they are from another laboratory, a batch of "
-    "theirs as --reference FILE."
-)
 
 
 def predict(
@@ -90,12 +79,13 @@ def predict(
 
     given = {"min_gene_overlap": min_overlap, "min_reference": min_reference}
     limits = DEFAULTS.limits | {key: value for key, value in given.items() if value is not None}
-    try:
+    with advising(
+        reference="Give --reference FILE with unlabelled samples from the same platform; a large file can be "
+        "its own reference. If the samples were measured and processed as in training, give --same-platform.",
+        fields="Give their sample sheet as --samples FILE or, if they are from another laboratory, a batch "
+        "of theirs as --reference FILE.",
+    ):
         adaptation = adapt(fitted, cohort, Adapt.of(batch, same_platform), limits=limits, reference=batch)
-    except NeedsReferenceError as error:
-        raise InputError(f"{error}{GIVE_REFERENCE}") from None
-    except NeedsFieldsError as error:
-        raise InputError(f"{error}{GIVE_FIELDS}") from None
     scores = score(fitted, cohort, adaptation)
     table, warnings = new_sample_rows(fitted, cohort, scores)
 

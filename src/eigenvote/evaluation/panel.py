@@ -40,11 +40,13 @@ def sizes_table(splits: Sequence[Split], panels: Sequence[Panels]) -> pd.DataFra
     whole, kept = panels[0], len(panels[0].models[0].features.projection.genes)
     tables = []
     for size, tests in whole.scores.items():
-        held_out = [
-            (split, scores)
+        parts = [
+            (split, own.scores[size].get(split.scored_as))
             for split, own in zip(splits[1:], panels[1:], strict=True)
-            for scores in own.scores[size].values()
         ]
+        # Some of the folds would flatter the panel.
+        partial = {split.scored_as for split, scores in parts if scores is None}
+        held_out = [(split, scores) for split, scores in parts if scores and split.scored_as not in partial]
         if size < kept and len(table := metrics_table(with_held_out(held_out) | tests)):
             table.insert(0, "genes", size or kept)
             tables.append(table)

@@ -1,6 +1,7 @@
 """Decide, without labels, how a cohort is brought onto the training scale. Nothing else decides it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.errors import InputError, listing
 from eigenvote.genes.collapse import collapse_to_genes
+from eigenvote.genes.nuisance import Nuisance
 from eigenvote.io.identifiers import among
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Adaptation, Basis
@@ -37,6 +39,17 @@ class NeedsFieldsError(InputError):
     """Names the sample fields that the model removes. Each interface adds how to give them."""
 
 
+@contextmanager
+def advising(*, reference: str, fields: str) -> Iterator[None]:
+    """Finish each of those messages with how this interface takes what is needed."""
+    try:
+        yield
+    except NeedsReferenceError as error:
+        raise InputError(f"{error}, so it needs a reference batch. {reference}") from None
+    except NeedsFieldsError as error:
+        raise InputError(f"{error}. {fields}") from None
+
+
 def adapt(
     model: Model, cohort: Cohort, how: Adapt, *, limits: Mapping[str, Any], reference: Cohort | None = None
 ) -> Adaptation:
@@ -51,8 +64,8 @@ def adapt(
     if how is Adapt.NONE:
         if len(platforms) > 1 and len(same_array) != 1:
             raise NeedsReferenceError(
-                f"These samples' features do not show which of the training cohorts "
-                f"({listing(each.name for each in platforms)}) they were measured like"
+                f"This model cannot tell which of its cohorts ({listing(each.name for each in platforms)}) "
+                "these samples were measured like"
             )
         return _from_training(model, cohort, Adaptation(Basis.TRAINING, same_array[0] if same_array else 0))
 
@@ -67,13 +80,21 @@ def adapt(
                 "labelled or not. Samples of the training platform need none: set `adapt: none`, or "
                 "--same-platform."
             )
-        if batch is not cohort:
-            values = gene_values(model, batch, least_overlap=limits["min_gene_overlap"])
+        # A batch's own scale takes out a laboratory's effect, but not that of the batches within it.
+        removable = [
+            number
+            for number in same_array
+            if (nuisance := platforms[number].nuisance)
+            and not (_absent_fields(nuisance, cohort) or _absent_fields(nuisance, batch))
+        ]
+        platform = removable[0] if len(removable) == len(same_array) == 1 else None
+        if batch is not cohort or platform is not None:
+            values = gene_values(model, batch, platform, least_overlap=limits["min_gene_overlap"])
         findings, sound = examine_batch(model, batch, values)
         # Junk would move every other sample's call.
         values = values[sound] if sound.sum() >= fewest else values
         learned = projection.fit_batch(values, absolute=batch.absolute, network=model.network)
-        return Adaptation(Basis.REFERENCE, batch=learned, findings=findings)
+        return Adaptation(Basis.REFERENCE, platform, batch=learned, findings=findings)
     if obstacle:
         raise NeedsReferenceError(obstacle.value)
     return _from_training(
@@ -84,14 +105,16 @@ def adapt(
 def _from_training(model: Model, cohort: Cohort, adaptation: Adaptation) -> Adaptation:
     """Samples of a training platform carry its batch effects, so they must say which batch they are from."""
     nuisance = None if adaptation.platform is None else model.features.platforms[adaptation.platform].nuisance
-    if nuisance and (
-        absent := [f for f in (*nuisance.batches, *nuisance.covariates) if f not in cohort.samples]
-    ):
+    if nuisance and (absent := _absent_fields(nuisance, cohort)):
         raise NeedsFieldsError(
             f"The model removes the effect of {listing(absent)} from samples of its own platform, and these "
             "samples have no such field"
         )
     return adaptation
+
+
+def _absent_fields(nuisance: Nuisance, cohort: Cohort) -> list[str]:
+    return [field for field in (*nuisance.batches, *nuisance.covariates) if field not in cohort.samples]
 
 
 def gene_values(

@@ -55,7 +55,10 @@ class Placer:
         )
         scores = self._scores(z_scores, reliability)
         mix = self.shapes.estimate(scores)
-        separable, evidence = self.shapes.auc >= WELL_SEPARATED, mix.evidence - MISFIT * max(len(scores) - LARGE, 0)
+        separable, evidence = (
+            self.shapes.auc >= WELL_SEPARATED,
+            mix.evidence - MISFIT * max(len(scores) - LARGE, 0),
+        )
 
         if separable and nodes_alone and (evidence < SURELY_MIXED or mix.shares.max() > LOPSIDED):
             calls = self.gaussian.scores(nodes_alone().to_numpy()).argmax(axis=1)

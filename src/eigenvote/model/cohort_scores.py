@@ -8,18 +8,11 @@ import pandas as pd
 
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.errors import InputError
-from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
+from eigenvote.model.adaptation import Adapt, adapt, advising
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.model.scoring import Scores, joined, score
 from eigenvote.model.splits import labelled
-
-REMEDIES = {
-    NeedsReferenceError: ", so it needs a reference batch. Set `adapt: auto` on it or, if it comes from the "
-    "training platform, `adapt: none`.",
-    NeedsFieldsError: ". Add them to its sample sheet or, if it is from another laboratory, set "
-    "`adapt: reference` on it.",
-}
 
 
 def score_own(model: Model, cohorts: Sequence[Cohort]) -> Scores:
@@ -39,17 +32,21 @@ def as_test(cohort: Cohort) -> Cohort:
 
 
 def adapt_test(model: Model, cohort: Cohort, how: Adapt, limits: Mapping[str, Any]) -> Adaptation:
-    try:
+    with advising(
+        reference="Set `adapt: auto` on it or, if it comes from the training platform, `adapt: none`.",
+        fields="Add them to its sample sheet or, if it is from another laboratory, set `adapt: reference`.",
+    ):
         return adapt(model, cohort, how, limits=limits)
-    except InputError as error:
-        raise InputError(f"Cohort {cohort.name}: {error}{REMEDIES.get(type(error), '')}") from None
 
 
 def score_test(
     model: Model, cohort: Cohort, how: Adapt, limits: Mapping[str, Any], originals: pd.Series | None = None
 ) -> Scores:
     """`originals` gives the training sample of each near-copy. Those are scored, but not judged."""
-    scores = score(model, cohort, adapt_test(model, cohort, how, limits))
+    try:
+        scores = score(model, cohort, adapt_test(model, cohort, how, limits))
+    except InputError as error:
+        raise InputError(f"Cohort {cohort.name}: {error}") from None
     if originals is None:
         return scores
     is_copy = scores.details.index.isin(originals.index)

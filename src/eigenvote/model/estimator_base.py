@@ -21,7 +21,7 @@ from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.cohorts.scale import FEWEST_TO_RANK
 from eigenvote.errors import InputError, listing
 from eigenvote.io.tables import numbered
-from eigenvote.model.adaptation import Adapt, NeedsReferenceError, adapt
+from eigenvote.model.adaptation import Adapt, adapt, advising
 from eigenvote.model.fitting import FeatureFit, fit
 from eigenvote.model.outcomes.classes import Classes
 from eigenvote.model.outcomes.interface import Outcome
@@ -34,10 +34,8 @@ from eigenvote.model.training_set import gather_training
 from eigenvote.settings.schema import TRAIN
 from eigenvote.settings.study import DEFAULTS, ModuleSettings, Study
 
-# Shares of the values: the most that unlogged intensities have below 0, and the fewest that ratios have.
-MOST_NEGATIVE = 0.4
-FEWEST_NEGATIVE = 0.25
-FEWEST_IN_A_COHORT = 4
+MOST_NEGATIVE = 0.4  # of unlogged intensities
+STRAY_NEGATIVE = 0.05  # of new samples' values, after a scaler that kept the training values positive
 
 
 class StudyEstimator(BaseEstimator):
@@ -156,15 +154,12 @@ class StudyEstimator(BaseEstimator):
         # Levels take any platform as it comes. Otherwise it is the one that `fit` or `adapt` saw.
         alone = self._scores_alone and self.adaptation_ is None
         cohort = self._cohort(X, "X", None if alone else self.scale_)
-        # Stricter than for a file, as a scaler in a pipeline leaves new samples slightly negative.
         negative = (cohort.values < 0).sum(axis=None) / max(cohort.values.count().sum(), 1)
-        cohort = replace(cohort, absolute=cohort.absolute or negative <= FEWEST_NEGATIVE)
-        try:
+        cohort = replace(cohort, absolute=cohort.absolute or negative <= STRAY_NEGATIVE)
+        with advising(reference="Call `adapt` with a batch of these samples first.", fields=""):
             adaptation = self.adaptation_ or adapt(
                 self.model_, cohort, Adapt.ALONE if alone else Adapt.NONE, limits=DEFAULTS.limits
             )
-        except NeedsReferenceError as error:
-            raise InputError(f"{error}. Call `adapt` with a batch of them first.") from None
         scores = score(self.model_, cohort, adaptation)
         for warning in scores.sample_warnings():
             warnings.warn(warning, stacklevel=3)
@@ -207,11 +202,6 @@ def _cohort_members(cohorts: ArrayLike | None, samples: int) -> dict[str, np.nda
         return {TRAIN: np.ones(samples, bool)}
     if np.shape(cohorts) != (samples,) or (names := pd.Series(np.asarray(cohorts, object))).hasnans:
         raise InputError(f"`cohorts` must name the cohort of each of the {samples} samples.")
-    if (sizes := names.value_counts()).min() < FEWEST_IN_A_COHORT:
-        raise InputError(
-            f"A cohort needs {FEWEST_IN_A_COHORT} samples to have a scale. Too small: "
-            f"{listing(sizes.index[sizes < FEWEST_IN_A_COHORT])}."
-        )
     return {str(name): (names == name).to_numpy() for name in names.unique()}
 
 

@@ -73,15 +73,17 @@ def fit_genes(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -> Trai
 
 
 def _nuisance(cohort: Cohort, cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -> Nuisance | None:
-    """A field that only other training cohorts have is not removed from this one."""
+    removed = removed_fields(cohort, cohorts, study)
+    return fit_nuisance(cohort, **removed, outcome=outcome.numbers(cohort)) if any(removed.values()) else None
+
+
+def removed_fields(cohort: Cohort, cohorts: Sequence[Cohort], study: Study) -> dict[str, list[str]]:
+    """The study's `remove`, less the fields that only other training cohorts have."""
     elsewhere = {field for other in cohorts for field in other.samples} - set(cohort.samples)
-    batches, covariates = (
-        [field for field in fields if field not in elsewhere]
-        for fields in (study.remove.batches, study.remove.covariates)
-    )
-    if not (batches or covariates):
-        return None
-    return fit_nuisance(cohort, batches=batches, covariates=covariates, outcome=outcome.numbers(cohort))
+    return {
+        kind: [field for field in fields if field not in elsewhere]
+        for kind, fields in vars(study.remove).items()
+    }
 
 
 def fit_features(

@@ -69,7 +69,8 @@ def _read(path: Path) -> Model:
 
 def _try_out(model: Model) -> None:
     """Score made-up samples: checksums show damage, but not arrays that do not fit one another."""
-    platform, class_names = model.features.platforms[0], model.features.class_names
+    platforms, class_names = model.features.platforms, model.features.class_names
+    number, platform = max(enumerate(platforms), key=lambda pair: len(pair[1].probes))
     genes = platform.probes.index
     values = pd.DataFrame(np.random.default_rng(0).normal(8, 1, (2, len(genes))), columns=genes)
     nuisance = (
@@ -78,7 +79,7 @@ def _try_out(model: Model) -> None:
     fields = pd.DataFrame(index=values.index, columns=nuisance, dtype="str")
     cohort = Cohort("trial", values, genes.to_series(), fields, pd.Series(index=values.index, dtype="str"))
     with warnings.catch_warnings(action="ignore"):
-        scores = score(model, cohort, Adaptation(Basis.TRAINING, 0))
+        scores = score(model, cohort, Adaptation(Basis.TRAINING, number))
     for name, prediction in scores.predictions.items():
         if isinstance(prediction, Prediction) and prediction.probabilities.shape != (
             len(values),

@@ -10,18 +10,12 @@ import pandas as pd
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.frames import as_frame, frame_cohort
 from eigenvote.errors import InputError, listing
-from eigenvote.model.adaptation import Adapt, NeedsFieldsError, NeedsReferenceError, adapt
+from eigenvote.model.adaptation import Adapt, adapt, advising
 from eigenvote.model.calls import new_sample_rows
 from eigenvote.model.model import Model
 from eigenvote.model.model_file import open_model, save_model
 from eigenvote.model.scoring import score
 from eigenvote.settings.study import DEFAULTS
-
-REMEDIES = {
-    NeedsReferenceError: ", so it needs a reference batch from their platform: `reference=x` if x holds "
-    "every class. If they were measured and processed as in training, give `same_platform=True`.",
-    NeedsFieldsError: ". Give their fields as `samples` or, for another laboratory's, a `reference`.",
-}
 
 
 class SavedModel(Model):
@@ -84,18 +78,20 @@ class SavedModel(Model):
                 )
             cohort = replace(cohort, samples=fields.loc[cohort.values.index])
         batch = (
-            None
-            if reference is None
-            else cohort
+            cohort
             if reference is x
+            else None
+            if reference is None
             else _cohort(reference, "reference", scale)
         )
-        try:
+        with advising(
+            reference="Give one from their platform as `reference`, which may be x itself. If they were "
+            "measured and processed as in training, give `same_platform=True`.",
+            fields="Give their fields as `samples` or, if they are from another laboratory, a `reference`.",
+        ):
             adaptation = adapt(
                 model, cohort, Adapt.of(batch, same_platform), limits=DEFAULTS.limits, reference=batch
             )
-        except (NeedsReferenceError, NeedsFieldsError) as error:
-            raise InputError(f"{error}{REMEDIES[type(error)]}") from None
         table, concerns = new_sample_rows(model, cohort, score(model, cohort, adaptation))
         for concern in concerns:
             warnings.warn(concern, stacklevel=2)

@@ -12,6 +12,7 @@ from eigenvote.cohorts.copies import group_specimens
 from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.cohorts.labels import respelt, unify
 from eigenvote.cohorts.shared import shared_specimens
+from eigenvote.errors import InputError, listing
 from eigenvote.io.identifiers import id_kind
 from eigenvote.settings.study import Study
 
@@ -33,6 +34,12 @@ class TrainingSet:
 
 def gather_training(cohorts: Sequence[Cohort], study: Study) -> TrainingSet:
     """Join the cohorts, without using a label for more than its spelling."""
+    fewest = study.limits["min_reference"]
+    if len(cohorts) > 1 and (small := [each.name for each in cohorts if each.labels.count() < fewest]):
+        raise InputError(
+            f"Each training cohort needs {fewest} labelled samples for a scale of its own "
+            f"(`limits.min_reference`). Too small: {listing(small)}. Check `label` and `filter`."
+        )
     classes = unify(pd.concat([cohort.labels for cohort in cohorts])).dropna().unique()
     cohorts = [
         respelt(cohort, classes) for cohort in _with_unique_samples(_with_common_genes(cohorts, study))

@@ -261,7 +261,7 @@ def _outcome_conflicts(config: dict[str, Any], study: dict[str, Any]) -> Iterato
 def _conflicts(study: dict[str, Any]) -> Iterator[str]:
     tests, training = study.get("tests", {}), _training_cohorts(study)
     listed = [cohort["name"] for cohort in study["train"]] if isinstance(study["train"], list) else []
-    reserved = {TRAIN, CROSS_VALIDATION, *(name for name in tests if listed and name.startswith(LEFT_OUT))}
+    reserved = {TRAIN, CROSS_VALIDATION, *(name for name in tests if name.startswith(LEFT_OUT))}
     for name in reserved.intersection([study["name"], *listed, *tests]):
         yield f"'{name}' is reserved. Choose another name for the study or the cohort."
     for name in [name for name, count in Counter([*listed, *tests]).items() if count > 1]:

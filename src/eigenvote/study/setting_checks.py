@@ -1,10 +1,12 @@
 """Settings of later steps that the cohorts cannot meet. Each asks that step's own rule, ahead of time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
+from eigenvote.classifiers.calibration import class_prior
 from eigenvote.classifiers.operating_point import calls_problems
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.fields import FEWEST_SAMPLES, read_trait
@@ -16,7 +18,7 @@ from eigenvote.genes.nuisance import removal_problems
 from eigenvote.model.adaptation import Adapt
 from eigenvote.model.coexpression import fewest_genes, module_class
 from eigenvote.model.cohort_scores import adapt_test
-from eigenvote.model.fitting import fit_genes, project
+from eigenvote.model.fitting import fit_genes, project, removed_fields
 from eigenvote.model.model import Model
 from eigenvote.model.outcomes.interface import Outcome
 from eigenvote.model.outcomes.registry import OUTCOMES, study_outcome
@@ -30,9 +32,7 @@ def training_problems(cohorts: Sequence[Cohort], study: Study) -> Iterator[str]:
     for cohort in cohorts:
         if not cohort.genes.count():
             yield f"No feature of {cohort.name} has a single gene. Check `annotation` and `gene_column`."
-        yield from removal_problems(cohort, vars(study.remove))
-        if len(cohorts) > 1 and not cohort.labels.count():
-            yield f"The training cohort {cohort.name} has no labelled sample. Check `label` and `filter`."
+        yield from removal_problems(cohort, removed_fields(cohort, cohorts, study))
     labels = pd.concat([cohort.labels.dropna() for cohort in cohorts])
     if not len(labels):
         yield "The training cohort has no labelled sample. Check the outcome's fields and `filter`."
@@ -43,7 +43,7 @@ def training_problems(cohorts: Sequence[Cohort], study: Study) -> Iterator[str]:
             f"Add samples, or lower `limits.min_samples` ({fewest})."
         )
     try:
-        yield from OUTCOMES[study.outcome].problems([each for each in cohorts if each.labels.count()], study)
+        yield from OUTCOMES[study.outcome].problems(cohorts, study)
         outcome = study_outcome(cohorts, study)
     except InputError as error:
         yield str(error)
@@ -63,6 +63,8 @@ def _class_settings(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -
     class_names = outcome.class_names
     if study.positive is not None and not outcome.groups:
         class_code(study.positive, class_names, setting="positive")
+    if isinstance(study.networks.prior, Mapping):
+        class_prior(study.networks.prior, class_names, np.arange(len(class_names)))
     if study.calls:
         yield from calls_problems(study.calls, {name: _class_size(cohorts, name) for name in class_names})
     if subtypes := study.subtypes:
@@ -129,4 +131,4 @@ def adaptation_problems(
         ).features
         adapt_test(Model(features, {}, "", dictionary), test, how, study.limits)
     except InputError as error:
-        yield str(error).removeprefix(f"Cohort {test.name}: ")
+        yield str(error)
