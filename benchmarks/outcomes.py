@@ -79,7 +79,7 @@ def survival() -> pd.DataFrame:
 def shuffled() -> pd.DataFrame:
     """Cross-validated C, with time and event shuffled together."""
     real, rows = followed("lung_adeno_survival", "harvard"), {}
-    for seed in range(5):
+    for seed in range(20):
         order = np.random.default_rng(seed).permutation(len(real.values))
         null = [replace(real, values=real.values.iloc[order].set_axis(real.values.index))]
         scores = joined(
@@ -91,7 +91,7 @@ def shuffled() -> pd.DataFrame:
             ]
         )
         rows[seed] = {name: cohort_metrics(scores, name)["concordance"] for name in scores.predictions}
-    return pd.DataFrame(rows).assign(mean=lambda table: table.mean(axis=1))
+    return pd.DataFrame(rows).T.agg(["mean", "sem", "min", "max"])
 
 
 def continuous() -> pd.DataFrame:
