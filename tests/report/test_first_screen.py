@@ -1,5 +1,6 @@
 """What a reader sees before scrolling, and that it is true of the run."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +9,15 @@ import pytest
 from scipy import special
 from statsmodels.stats.meta_analysis import combine_effects
 
+from eigenvote.cohorts.annotation import single_genes
 from eigenvote.cohorts.confounders import Confounder
 from eigenvote.evaluation.pooling import pool
 from eigenvote.platforms.causes import Cause
 from eigenvote.report.sections.across_cohorts import disagreement
 from eigenvote.report.sections.first_screen import first_screen
 from eigenvote.report.statements import Answer, Gap, lead_stat
+
+from .in_memory import make_run
 
 VISIBLE = """[...document.querySelectorAll("#summary :is(tr, li, p, .driver)")]
   .filter((each) => each.checkVisibility() && each.getBoundingClientRect().bottom < innerHeight)
@@ -66,6 +70,23 @@ def test_many_withheld_calls_undo_the_yes_and_say_why(runs):
     assert [each.answer for each in screen.summary.verdicts] == [Answer.DOUBTFUL, Answer.YES, Answer.YES]
     assert "30 of 70" in screen.concerns[1].seen
     assert Cause.OTHER_TISSUE.advice in str(screen.concerns[1])
+
+
+def test_a_cohort_without_any_call_still_gets_a_report(browser, simulate_cohort, page_of):
+    test = simulate_cohort((10, 10), seed=1)
+    flat = replace(test, values=test.values * 0 + np.arange(20)[:, None] / 20 + 8)
+    browser.open(page_of(make_run(simulate_cohort((25, 25)), flat, classifiers=["bayesian_network"])))
+    seen = str(browser.run(VISIBLE))
+    assert "Cannot tell 20 samples, 20 without a call" in seen
+    assert "No call for 20 of 20 samples (constant)" in seen
+
+
+def test_a_note_lists_as_many_symbols_as_it_counts(browser, runs, page_of):
+    run, dates = runs("noise"), [f"{day}-Sep" for day in range(1, 10)]
+    findings = replace(run.findings, warnings=tuple(single_genes(pd.Series([*dates, "1-Sep"]))[2]))
+    browser.open(page_of(replace(run, findings=findings)))
+    note = browser.run("document.querySelector('#summary').textContent").split("9 gene symbols")[1]
+    assert re.findall(r"\d-Sep", note) == dates
 
 
 def test_shares_are_the_contributions_that_add_up_to_the_score(runs):

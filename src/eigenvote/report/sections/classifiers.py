@@ -131,13 +131,15 @@ def _curves(run: Run) -> Iterator[Block]:
 def _mistakes(run: Run) -> Iterator[Block]:
     main, table = run.model.main, run.tables["confusion"]
     own = unseen_first(run, table[table["classifier"] == main])
+    if (drawn := own[own["cohort"].isin(run.unseen)] if run.unseen else own).empty:
+        return  # every unseen sample was withheld
     yield Heading("Where the mistakes lie")
     yield Figure(
         "confusion",
         f"Confusion matrices of {main}",
         "Rows are true classes and columns are calls, so mistakes lie off the diagonal. Shading is the "
         "share of the row. The table has every classifier.",
-        partial(confusion_matrices, own[own["cohort"].isin(run.unseen)] if run.unseen else own),
+        partial(confusion_matrices, drawn),
         table,
         shown=marking_training(table),
     )
