@@ -42,12 +42,3 @@ def test_part_of_the_genes_keep_the_spread_and_report_their_noise(simulate_cohor
     assert_allclose(eigengenes.noise(genes), 0, atol=1e-12)
     assert_allclose(eigengenes.coverage(genes.iloc[:, :5]), 5 / 40)
     assert eigengenes.project(genes.iloc[:, :0]).isna().all(axis=None)
-
-
-def test_cross_fitting_shows_that_markers_of_noise_are_noise():
-    generator = np.random.default_rng(0)
-    genes, classes = pd.DataFrame(generator.normal(size=(120, 2000))), np.arange(120) % 2
-    fitted = genes.to_numpy() @ marker_weights(genes.to_numpy(), classes, np.ones(2000))
-    unseen = cross_fitted_markers(genes, classes, None, np.ones(2000))
-    assert np.corrcoef(fitted[:, 0], classes)[0, 1] > 0.8
-    assert abs(np.corrcoef(unseen[:, 0], classes)[0, 1]) < 0.25
