@@ -143,8 +143,8 @@ def test_the_model_holds_no_array_by_sample(runs, folder):
     with zipfile.ZipFile(folder / "model.eigenvote") as archive:
         assert b"S0_1" not in archive.read("manifest.json")
     guide, training = open_model(folder / "model.eigenvote").guide, runs("full").scores["train"]
-    assert guide.means.shape == (2, training.eigengenes.shape[1])
-    assert not np.isin(guide.means, training.eigengenes).any()
+    assert guide.means.shape == (2, training.explanation.levels.shape[1])
+    assert not np.isin(guide.means, training.explanation.levels).any()
     assert guide.records["bayesian_network"].calls.sum() == len(training.truth)
 
 
@@ -158,4 +158,6 @@ def test_drivers_name_the_side_the_genes_and_the_level(runs):
     ).groups()
     assert (side, name, move) == ("a", module, f"{table[module].iloc[row]:+.1f}")
     assert level == ("high" if scores.eigengenes[module].iloc[row] > 0 else "low")
+    said = scores.details["drivers"].str.extractall(r"(ME\d+) \(.+?\) is (?:slightly )?(high|low), ([+-])")
+    assert said.groupby([0, 1])[2].nunique().eq(1).all()
     assert {f"ME{run.fitted.labels[gene]}" for gene in genes.split(", ")} == {module}

@@ -11,7 +11,7 @@ from eigenvote.model.guide import EstimateRecord, TrackRecord
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores, joined
 from eigenvote.modules.eigengenes import module_name
-from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT
+from eigenvote.settings.schema import CROSS_VALIDATION, is_left_out
 from eigenvote.settings.study import Study
 
 PATHWAYS, SIGNIFICANT = 3, 0.05
@@ -26,7 +26,7 @@ def with_validation(
     guide = replace(
         model.guide, pathways={module_name(label): tuple(sets[:PATHWAYS]) for label, sets in found}
     )
-    if held_out := [scores for name, scores in cohorts.items() if name.startswith(LEFT_OUT)]:
+    if held_out := [scores for name, scores in cohorts.items() if is_left_out(name)]:
         validation = "leave-one-cohort-out validation"
     elif CROSS_VALIDATION in cohorts:
         held_out, validation = [cohorts[CROSS_VALIDATION]], f"{study.validation.folds}-fold cross-validation"

@@ -8,7 +8,7 @@ from scipy import special
 
 from eigenvote.evaluation.metrics import Z95
 from eigenvote.genes.effects import random_effects_weights
-from eigenvote.settings.schema import LEFT_OUT
+from eigenvote.settings.schema import LEFT_OUT, is_left_out
 
 # Each measure is pooled on a scale on which its interval is about even.
 SCALES = {
@@ -64,7 +64,7 @@ def forest_table(rows: pd.DataFrame, measure: str, pooled: Pooled) -> pd.DataFra
 
 def left_out_rows(metrics: pd.DataFrame, classifier: str, measure: str) -> pd.DataFrame:
     """The rows of metrics.tsv that can be pooled, by the name of the cohort that was left out."""
-    rows = metrics[metrics["cohort"].str.startswith(LEFT_OUT) & (metrics["classifier"] == classifier)]
+    rows = metrics[metrics["cohort"].map(is_left_out) & (metrics["classifier"] == classifier)]
     return rows.set_index(rows["cohort"].str.removeprefix(LEFT_OUT)).dropna(subset=f"{measure}_low")
 
 

@@ -19,7 +19,7 @@ from eigenvote.model.fitting import FeatureFit
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores, joined
 from eigenvote.modules.eigengenes import module_name
-from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT, TRAIN
+from eigenvote.settings.schema import CROSS_VALIDATION, TRAIN, is_left_out
 
 POOLED = "all tests"  # has a space, so no test cohort can take the name
 
@@ -111,7 +111,7 @@ def confusion_table(cohorts: dict[str, Scores], class_names: Sequence[str]) -> p
 
 def is_test(cohort: str) -> bool:
     """Whether this cohort of the tables is one of the study's `tests`."""
-    return cohort not in (TRAIN, CROSS_VALIDATION) and not cohort.startswith(LEFT_OUT)
+    return cohort not in (TRAIN, CROSS_VALIDATION) and not is_left_out(cohort)
 
 
 def with_pooled_tests(cohorts: dict[str, Scores]) -> dict[str, Scores]:

@@ -1,35 +1,42 @@
 """Why a sample got its call, in a line."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.estimates import Estimates
-from eigenvote.classifiers.interface import Prediction
-from eigenvote.model.projection import Explanation
+from eigenvote.classifiers.interface import Prediction, Profiles
+from eigenvote.model.model import Features
+from eigenvote.model.module_projection import ModuleProjection
+from eigenvote.model.outcomes.interface import Outcome
+from eigenvote.model.projection import Explanation, Projection
 from eigenvote.modules.eigengenes import Eigengenes
 
 SHOWN = 3
 SMALLEST = 0.05  # worth naming, in log odds or another outcome's unit
-SLIGHT, CLEAR = 0.1, 0.5  # standard deviations of an eigengene
+SLIGHT, CLEAR = 0.1, 0.5  # standard deviations of a module's level
 THIN = 0.3  # of a module's genes
 
 
-def name_drivers(
-    explanation: Explanation,
-    levels: pd.DataFrame,
-    eigengenes: Eigengenes,
-    class_names: Sequence[str],
-    answers: Prediction | Estimates,
-) -> list[str]:
+def module_levels(projection: Projection, profiles: Profiles) -> pd.DataFrame:
+    """Samples x modules: the values that the network reads. Each rises with its module's eigengene."""
+    if profiles.nodes is None or not isinstance(projection, ModuleProjection):
+        return profiles.eigengenes
+    weights = projection.signature.members.query("node == module")
+    terms = weights.merge(projection.eigengenes.members[["module", "gene", "kme"]])
+    agreement = (terms["weight"] * terms["kme"]).groupby(terms["module"]).sum()
+    return profiles.nodes[agreement.index] * np.where(agreement < 0, -1, 1)
+
+
+def name_drivers(explanation: Explanation, features: Features, answers: Prediction | Estimates) -> list[str]:
     """For each sample, text such as "For AML: ME3 (HOXA9, MEIS1) is high, +2.1. For MDS: ME1 ...".
 
-    `levels` holds the samples' eigengenes, and `answers` what the network made of them.
+    `answers` are the network's.
     """
+    levels = explanation.levels
+    assert levels is not None
     if not explanation.has_signal:
         return [""] * len(levels)
-    names, genes = explanation.contributions.columns.tolist(), leading_genes(eigengenes, 2)
+    names, genes = explanation.contributions.columns.tolist(), leading_genes(features.eigengenes, 2)
     titles = [f"{name} ({', '.join(genes[name])})" if name in genes else name for name in names]
     values, shares = (table.reindex(columns=names).to_numpy() for table in (levels, explanation.coverage))
     drivers, style = [], number_style(explanation, 1)
@@ -40,7 +47,7 @@ def name_drivers(
             if abs(moves[each]) >= SMALLEST * explanation.unit
         ]
         parts = []
-        for side, sign in sides(explanation, row, class_names, answers):
+        for side, sign in sides(explanation, row, features.outcome, answers):
             if own := [
                 f"{titles[each]} is {level(values[row, each])}"
                 + f" (only {shares[row, each]:.0%} of its genes measured)" * bool(shares[row, each] < THIN)
@@ -54,13 +61,12 @@ def name_drivers(
 
 
 def sides(
-    explanation: Explanation, row: int, class_names: Sequence[str], answers: Prediction | Estimates
+    explanation: Explanation, row: int, outcome: Outcome, answers: Prediction | Estimates
 ) -> list[tuple[str, int]]:
     """What contributions of each sign speak for, the call's side first."""
     if isinstance(answers, Estimates):
-        what = "risk" if "risk" in answers.table else "estimate"
-        return [(f"Raising the {what}", 1), (f"Lowering the {what}", -1)]
-    call = answers.calls[row]
+        return [(f"Raising the {outcome.score}", 1), (f"Lowering the {outcome.score}", -1)]
+    call, class_names = answers.calls[row], outcome.class_names
     if explanation.runners_up is None:
         name = class_names[call] if call >= 0 else "the likeliest class"
         return [(f"For {name}", 1), (f"Against {name}", -1)]
@@ -76,12 +82,12 @@ def number_style(explanation: Explanation, decimals: int) -> str:
     return f"+.{max(0, decimals - int(np.floor(np.log10(explanation.unit))))}f"
 
 
-def level(eigengene: float) -> str:
-    if np.isnan(eigengene):
+def level(value: float) -> str:
+    if np.isnan(value):
         return "not measured"
-    if abs(eigengene) < SLIGHT:
+    if abs(value) < SLIGHT:
         return "average"
-    return "slightly " * bool(abs(eigengene) < CLEAR) + ("high" if eigengene > 0 else "low")
+    return "slightly " * bool(abs(value) < CLEAR) + ("high" if value > 0 else "low")
 
 
 def leading_genes(eigengenes: Eigengenes, count: int) -> dict[str, tuple[str, ...]]:

@@ -18,6 +18,7 @@ from eigenvote.genes.choice import Training, choose_genes
 from eigenvote.genes.nuisance import Nuisance, fit_nuisance
 from eigenvote.genes.pooling import joined
 from eigenvote.model.coexpression import fewest_genes, fit_modules
+from eigenvote.model.explanation import module_levels
 from eigenvote.model.guide import Guide, TrackRecord
 from eigenvote.model.inner_folds import InnerFold
 from eigenvote.model.model import Features, Model
@@ -147,7 +148,8 @@ def assemble(fitted: FeatureFit, classifiers: dict[str, Classifier], study: Stud
         point = fit_operating_point(study.calls, calls, classes) if study.calls else None
         model = replace(model, operating_point=point)
         records = {NETWORK: TrackRecord.of(classes, point.apply(calls) if point else calls)}
-    return replace(model, guide=Guide.of(fitted.examples, records))
+    levels = module_levels(fitted.features.projection, fitted.examples.profiles)
+    return replace(model, guide=Guide.of(levels, fitted.examples.classes, records))
 
 
 def held_out_calls(model: Model, fitted: FeatureFit) -> tuple[Prediction, np.ndarray] | None:

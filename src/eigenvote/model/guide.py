@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from eigenvote.classifiers.interface import NO_CALL, Examples, Prediction
+from eigenvote.classifiers.interface import NO_CALL, Prediction
 from eigenvote.records import saved_as
 
 BANDS = (1.5, 3, 9)  # odds of the called class against the next
@@ -88,7 +88,7 @@ class Guide:
     """Training samples by class."""
     means: pd.DataFrame
     deviations: pd.DataFrame
-    """Classes x modules: of the training eigengenes. NaN for a class of very few samples."""
+    """Classes x modules: of their levels in training. NaN for a class of very few samples."""
     records: dict[str, TrackRecord | EstimateRecord]
     """By classifier."""
     validation: str = "the inner cross-validation"
@@ -97,9 +97,7 @@ class Guide:
     """By module: its best significant gene sets."""
 
     @classmethod
-    def of(cls, examples: Examples, records: Mapping[str, TrackRecord]) -> Self:
-        by_class = examples.profiles.eigengenes.groupby(examples.classes)
+    def of(cls, levels: pd.DataFrame, classes: np.ndarray, records: Mapping[str, TrackRecord]) -> Self:
+        by_class = levels.groupby(classes)
         enough = by_class.count() >= FEWEST_TO_AVERAGE
-        return cls(
-            np.bincount(examples.classes), by_class.mean()[enough], by_class.std()[enough], dict(records)
-        )
+        return cls(np.bincount(classes), by_class.mean()[enough], by_class.std()[enough], dict(records))

@@ -13,7 +13,7 @@ from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.labels import respelt
 from eigenvote.errors import listing
 from eigenvote.model.adaptation import gene_values
-from eigenvote.model.explanation import name_drivers
+from eigenvote.model.explanation import module_levels, name_drivers
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Adaptation, Explanation
 from eigenvote.model.withholding import judge_samples
@@ -140,9 +140,8 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
         else model.features.outcome.explained(projection.explain(network, profiles), network)
     )
     if explanation is not None:
-        details["drivers"] = name_drivers(
-            explanation, profiles.eigengenes, projection.eigengenes, class_names, predictions[NETWORK]
-        )
+        explanation = replace(explanation, levels=module_levels(projection, profiles))
+        details["drivers"] = name_drivers(explanation, model.features, predictions[NETWORK])
     return Scores(
         truth=pd.Index(class_names).get_indexer(respelt(cohort, class_names).labels),
         predictions={name: each.withholding(withheld) for name, each in predictions.items()},

@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from eigenvote.report.blocks import Table
-from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT
+from eigenvote.settings.schema import CROSS_VALIDATION, LEFT_OUT, is_left_out
 
 MOST_CELLS = 60_000  # in one table; the run's files hold the rest
 LONG = 30  # letters in a cell, beyond which it wraps
@@ -28,7 +28,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def cohort_title(cohort: str) -> str:
-    if cohort.startswith(LEFT_OUT):
+    if is_left_out(cohort):
         return f"Left out: {cohort.removeprefix(LEFT_OUT)}"
     return "Cross-validation" if cohort == CROSS_VALIDATION else f"Test: {cohort}"
 

@@ -8,7 +8,6 @@ from math import isnan
 from typing import Self
 
 from eigenvote.errors import listing
-from eigenvote.model.module_projection import PlacedBatch
 from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.report.cells import pvalue
 
@@ -134,8 +133,7 @@ def lead_in_words(gaps: Mapping[str, Sequence[Gap]]) -> str:
 
 def placed_by(adaptation: Adaptation) -> Basis:
     """What truly placed the samples: a batch that looks like one class is set aside for their own levels."""
-    batch = adaptation.batch
-    return Basis.LEVELS if isinstance(batch, PlacedBatch) and batch.scale is None else adaptation.basis
+    return Basis.LEVELS if adaptation.batch and adaptation.batch.by_levels else adaptation.basis
 
 
 def prior_sentence(prior: str) -> str:

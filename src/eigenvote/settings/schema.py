@@ -42,6 +42,11 @@ TYPE_WORDS = {
 Schema = dict[str, Any]
 
 
+def is_left_out(cohort: str) -> bool:
+    """Whether this cohort of the tables is a training cohort, scored by a model fitted without it."""
+    return cohort.startswith(LEFT_OUT)
+
+
 @cache
 def load_registry() -> dict[str, dict[str, Any]]:
     return _load_yaml(LIBRARY / "classifiers" / "registry.yaml")
@@ -261,7 +266,7 @@ def _outcome_conflicts(config: dict[str, Any], study: dict[str, Any]) -> Iterato
 def _conflicts(study: dict[str, Any]) -> Iterator[str]:
     tests, training = study.get("tests", {}), _training_cohorts(study)
     listed = [cohort["name"] for cohort in study["train"]] if isinstance(study["train"], list) else []
-    reserved = {TRAIN, CROSS_VALIDATION, *(name for name in tests if name.startswith(LEFT_OUT))}
+    reserved = {TRAIN, CROSS_VALIDATION, *filter(is_left_out, tests)}
     for name in reserved.intersection([study["name"], *listed, *tests]):
         yield f"'{name}' is reserved. Choose another name for the study or the cohort."
     for name in [name for name, count in Counter([*listed, *tests]).items() if count > 1]:

@@ -22,6 +22,7 @@ FEWEST_DIFFERENT = 3  # so that the values still vary when a fold is held out of
 @dataclass(frozen=True)
 class Continuous(Measured):
     name = "continuous"
+    score = "estimate"
     groups = VALUE_GROUPS
     most_explained = 0.97
 

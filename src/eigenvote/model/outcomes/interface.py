@@ -23,6 +23,8 @@ class Outcome(ABC):
 
     name: ClassVar[str]
     """As a study's `outcome`."""
+    score: ClassVar[str] = "score"
+    """What a sample's contributions add up to."""
     groups: ClassVar[tuple[str, ...]] = ()
     """Where `Cohort.labels` are no classes but only stratify the folds: their names."""
 

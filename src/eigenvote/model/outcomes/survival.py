@@ -27,6 +27,7 @@ class Survival(Measured):
     """At which survival is predicted."""
 
     name = "survival"
+    score = "risk"
     groups = SURVIVAL_GROUPS
     most_explained = 1 / 3  # even at a known risk, when the event comes is mostly chance
 

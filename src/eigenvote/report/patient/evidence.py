@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenvote.classifiers.estimates import Estimates
 from eigenvote.model.explanation import SMALLEST, leading_genes, level, number_style, sides
 from eigenvote.model.model import Model
 from eigenvote.model.scoring import Scores
@@ -12,13 +11,13 @@ from eigenvote.report.figures.palette import colour, short
 
 MOST_MODULES = 5
 GENES = 6
-REACH = 3  # standard deviations at the ends of a strip
+REACH = 4  # standard deviations at the ends of a strip
 NO_SIGNAL = "No module is named: held-out training samples showed no signal, so any would be a chance find."
 
 
 @dataclass(frozen=True)
 class Strip:
-    """A module's eigengene. Places run from 0 to 1."""
+    """A module's level. Places run from 0 to 1."""
 
     classes: list[tuple[str, float, float]]
     """Each one's colour, and its mean less and plus a deviation."""
@@ -55,15 +54,12 @@ class EvidenceReader:
         self.explanation, self.guide = scores.explanation, model.guide
         self.class_names, self.answers = model.features.class_names, scores.predictions[model.main]
         self.style = number_style(self.explanation, 2)
-        self.total = "score"
-        if isinstance(self.answers, Estimates):
-            self.total = "log hazard ratio" if "risk" in self.answers.table else "estimate"
-        elif self.explanation.favours is None:
-            self.total = "log odds of the call"
+        self.outcome = model.features.outcome
         self.names = self.explanation.contributions.columns.tolist()
         self.moves = self.explanation.contributions.to_numpy()
         self.coverage = self.explanation.coverage[self.names].to_numpy()
-        self.levels = scores.eigengenes.reindex(columns=self.names).to_numpy()
+        assert self.explanation.levels is not None
+        self.levels = self.explanation.levels.reindex(columns=self.names).to_numpy()
         self.genes = leading_genes(model.features.eigengenes, GENES)
         self.sizes = model.features.eigengenes.members["module"].value_counts().to_dict()
         self.ranges = {name: self._ranges(name) for name in self.names}
@@ -85,7 +81,7 @@ class EvidenceReader:
             return "No module moves this sample's result."
         groups = [
             (title, [self._module(row, each) for each in shown if np.sign(moves[each]) == sign])
-            for title, sign in sides(self.explanation, row, self.class_names, self.answers)
+            for title, sign in sides(self.explanation, row, self.outcome, self.answers)
         ]
         total = ""
         if (baselines := self.explanation.baselines) is not None:
@@ -93,7 +89,7 @@ class EvidenceReader:
             others = f", the other modules ({rest:{self.style}})" * (len(shown) < len(moves))
             total = (
                 f"These contributions{others} and the baseline ({baselines[row]:{self.style}}) add up "
-                f"to the {self.total}, {baselines[row] + moves.sum():{self.style}}."
+                f"to the {self.outcome.score}, {baselines[row] + moves.sum():{self.style}}."
             )
         legend = [(short(name), colour(code)) for code, name in enumerate(self.class_names) if self.guide]
         return Evidence(groups, legend, total)

@@ -8,6 +8,7 @@ import numpy as np
 from eigenvote.errors import listing
 from eigenvote.model.guide import EstimateRecord, TrackRecord
 from eigenvote.model.model import Model
+from eigenvote.model.outcomes.survival import Survival
 from eigenvote.platforms.causes import Cause
 from eigenvote.report.patient import standing
 from eigenvote.report.statements import prior_sentence
@@ -45,9 +46,9 @@ def _with_fields(model: Model, row: dict[str, Any]) -> list[str]:
     if not own:
         return []
     names = model.features.class_names
-    if "risk" in own:
+    if isinstance(model.features.outcome, Survival):
         answer = f"{own['risk_group']} risk, at {np.exp(own['risk']):.2f} times the average hazard"
-    elif "probability" in own:
+    elif not model.features.outcome.groups:
         subject = names[1] if len(names) == 2 else own["predicted"]
         answer = f"{own['predicted']} (probability of {subject}: {_chance(own['probability'])})"
     else:
@@ -77,7 +78,7 @@ def _call(model: Model, row: dict[str, Any], cause: Cause | None) -> Result:
 
 
 def _estimate(model: Model, row: dict[str, Any]) -> Result:
-    if "risk" in row:
+    if isinstance(model.features.outcome, Survival):
         headline, value, title = f"{row['risk_group']} risk", row["risk"], "Risk (log hazard ratio)"
         figures = {"Hazard, against the average": f"{np.exp(value):.2f}\N{MULTIPLICATION SIGN}"} | {
             f"Survival at {name.removeprefix(SURVIVAL)}": _chance(row[name])
