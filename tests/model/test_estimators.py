@@ -110,8 +110,9 @@ def test_adapting_to_a_platform_that_lacks_genes(simulate_cohort, estimator, tmp
     assert estimator.adapt(values).score(values, new.labels) > 0.9
     assert estimator.adaptation_ is None
     assert load_model(tmp_path / "model").features.class_names == ("a", "b")
-    with pytest.warns(UserWarning, match="one class only"):
-        estimator.adapt(values[new.labels == "a"])
+    pure = values[new.labels == "a"]
+    with pytest.warns(UserWarning, match="one class"):
+        estimator.adapt(pure).predict(pure)
     with pytest.raises(InputError, match="--reference"):
         estimator.adapt(values).save(tmp_path / "adapted")
     with pytest.raises(InputError, match="folder that exists"):

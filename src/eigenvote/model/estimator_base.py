@@ -155,7 +155,7 @@ class StudyEstimator(BaseEstimator):
         alone = self._scores_alone and self.adaptation_ is None
         cohort = self._cohort(X, "X", None if alone else self.scale_)
         negative = (cohort.values < 0).sum(axis=None) / max(cohort.values.count().sum(), 1)
-        cohort = replace(cohort, absolute=cohort.absolute or negative <= STRAY_NEGATIVE)
+        cohort = replace(cohort, absolute=bool(cohort.absolute or negative <= STRAY_NEGATIVE))
         with advising(reference="Call `adapt` with a batch of these samples first.", fields=""):
             adaptation = self.adaptation_ or adapt(
                 self.model_, cohort, Adapt.ALONE if alone else Adapt.NONE, limits=DEFAULTS.limits
