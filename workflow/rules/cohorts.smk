@@ -75,7 +75,14 @@ rule read_training:
         mem_mb=reading_memory(*STUDY["train"]),
     params:
         study=lambda wildcards: reading_settings(*STUDY["train"])
-        | settings("train", "remove", "limits.max_correlation", *READING_LIMITS, *["gene_ids"] * LINKS_GENES),
+        | settings(
+            "train",
+            "remove",
+            "limits.max_correlation",
+            "limits.min_reference",
+            *READING_LIMITS,
+            *["gene_ids"] * LINKS_GENES,
+        ),
         files=cohort_fingerprint(*STUDY["train"]),
         gene_tables=fingerprint(*GENE_TABLES * LINKS_GENES),
         untracked=untracked("downloads"),
