@@ -81,7 +81,7 @@ def large_study(samples: int, genes: int) -> Path:
     return study
 
 
-def checking(samples: int = 10_000, genes: int = 20_000) -> list[Row]:
+def checking(samples: int = 10_000, genes: int = 10_000) -> list[Row]:
     study = large_study(samples, genes)
     command = [sys.executable, "-c", "from eigenvote.cli.main import main; main()", "check", study]
     done = run_process(command, folder=study.parent)

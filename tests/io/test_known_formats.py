@@ -9,7 +9,9 @@ from compression import zstd
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from eigenvote.cli.main import app
 from eigenvote.cohorts.gene_ids import build_dictionary
 from eigenvote.cohorts.loading import load_unlabelled
 from eigenvote.errors import InputError
@@ -265,3 +267,23 @@ def test_the_example_files_hold_one_matrix(shared_data):
         cohort = load_unlabelled(next(cases.glob(name)), scale="linear")
         assert (cohort.genes.tolist(), list(cohort.values.index)) == (list(base), list(base.index))
         np.testing.assert_allclose(2**cohort.values, 2**base, atol=0.51)
+
+
+def test_a_sparse_matrix_too_large_to_hold_is_refused(r_results, monkeypatch):
+    monkeypatch.setattr("eigenvote.io.arrays.machine_bytes", lambda: 100)
+    for name in ("sparse.h5ad", "sparse.rds"):
+        with pytest.raises(InputError, match="half this machine's memory"):
+            read_expression(r_results / "formats" / name)
+
+
+def test_predict_reads_the_measure_that_it_is_asked_for(r_results, write):
+    models = r_results / "models"
+    values = read_expression(models / "simulated_samples.tsv").T
+    path = write(values.add_suffix("_value").join((0 * values).add_suffix("_TPM")))
+    clean, chosen = (
+        CliRunner().invoke(app, ["predict", str(models / "format1-robust.eigenvote"), *arguments])
+        for arguments in ([str(models / "simulated_samples.tsv")], [str(path), "--member", "value"])
+    )
+    assert clean.exit_code == 0
+    assert chosen.stdout == clean.stdout
+    assert "Left out: measures other than value (TPM)" in chosen.stderr

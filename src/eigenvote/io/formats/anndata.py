@@ -120,7 +120,7 @@ def _array(dataset: Any, stream: IO[bytes]) -> pd.Series:
 def _packed_strings(dataset: Any, stream: IO[bytes]) -> list[bytes]:
     """pyfive 1.3 does not undo the compression of strings, whose chunks point into the file's heaps."""
     if dataset.compression != "gzip":
-        raise ValueError(f"it is compressed with {dataset.compression}, and only gzip can be read")
+        raise InputError(f"{dataset.compression} cannot be read. Write the .h5ad with `compression='gzip'`.")
     heaps: dict[int, Any] = {}
     cells = []
     for start in range(0, dataset.shape[0], dataset.chunks[0]):
