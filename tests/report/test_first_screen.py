@@ -89,6 +89,16 @@ def test_a_note_lists_as_many_symbols_as_it_counts(browser, runs, page_of):
     assert re.findall(r"\d-Sep", note) == dates
 
 
+def test_a_doubt_of_one_class_stands_only_where_the_labels_do_not_settle_it(runs):
+    run = runs("full")
+    flagged = {
+        name: replace(each, details=each.details.assign(one_class_batch=name in run.tests))
+        for name, each in run.scores.items()
+    }
+    screen = first_screen(replace(run, scores=flagged))
+    assert [each.undermines for each in screen.concerns if "one class only" in each.seen] == [["cohort3"]]
+
+
 def test_shares_are_the_contributions_that_add_up_to_the_score(runs):
     run = runs("full")
     table = run.tables["contributions"].query("cohort == 'train'")

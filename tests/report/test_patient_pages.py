@@ -145,6 +145,7 @@ def test_the_model_holds_no_array_by_sample(runs, folder):
     guide, training = open_model(folder / "model.eigenvote").guide, runs("full").scores["train"]
     assert guide.means.shape == (2, training.explanation.levels.shape[1])
     assert not np.isin(guide.means, training.explanation.levels).any()
+    assert training.explanation.levels.std().between(0.6, 1.5).all()
     assert guide.records["bayesian_network"].calls.sum() == len(training.truth)
 
 

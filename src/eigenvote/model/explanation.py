@@ -18,13 +18,15 @@ THIN = 0.3  # of a module's genes
 
 
 def module_levels(projection: Projection, profiles: Profiles) -> pd.DataFrame:
-    """Samples x modules: the values that the network reads. Each rises with its module's eigengene."""
+    """Samples x modules: what the network reads, in training deviations and rising with the eigengene."""
     if profiles.nodes is None or not isinstance(projection, ModuleProjection):
         return profiles.eigengenes
     weights = projection.signature.members.query("node == module")
     terms = weights.merge(projection.eigengenes.members[["module", "gene", "kme"]])
-    agreement = (terms["weight"] * terms["kme"]).groupby(terms["module"]).sum()
-    return profiles.nodes[agreement.index] * np.where(agreement < 0, -1, 1)
+    # Each gene is taken to be its kME times the eigengene, plus noise of its own.
+    shared = (terms["weight"] * terms["kme"]).groupby(terms["module"]).sum()
+    noise = (terms["weight"] ** 2 * (1 - terms["kme"] ** 2)).groupby(terms["module"]).sum()
+    return profiles.nodes[shared.index] / np.copysign(np.sqrt(shared**2 + noise).clip(lower=1e-12), shared)
 
 
 def name_drivers(explanation: Explanation, features: Features, answers: Prediction | Estimates) -> list[str]:

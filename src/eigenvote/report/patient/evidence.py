@@ -11,7 +11,7 @@ from eigenvote.report.figures.palette import colour, short
 
 MOST_MODULES = 5
 GENES = 6
-REACH = 4  # standard deviations at the ends of a strip
+REACH = 3  # standard deviations at the ends of a strip
 NO_SIGNAL = "No module is named: held-out training samples showed no signal, so any would be a chance find."
 
 

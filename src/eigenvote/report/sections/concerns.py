@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from eigenvote.errors import listing
+from eigenvote.model.scoring import ONE_CLASS
 from eigenvote.modules.power import MIN_SCALE_FREE_FIT
 from eigenvote.report.cells import counted
 from eigenvote.report.redaction import without_secrets
@@ -103,8 +104,12 @@ def _scoring(run: Run) -> Iterator[tuple[str, str, bool]]:
     """Each cohort with a warning of its own, and whether its verdict is then in doubt."""
     for cohort in (*run.left_out, *run.tests, *[CROSS_VALIDATION] * (CROSS_VALIDATION in run.scores)):
         details = run.scores[cohort].details
-        grave = details["one_class_batch"].any() or details["withheld"].ne("").mean() > MANY_WITHHELD
-        for warning in run.scores[cohort].warnings():
+        # The batch was placed without its labels, but where they show every class the doubt is settled.
+        mixed = set(run.codes(cohort)) >= set(range(len(run.class_names)))
+        grave = details["withheld"].ne("").mean() > MANY_WITHHELD
+        if details["one_class_batch"].any() and not mixed:
+            yield cohort, ONE_CLASS, True
+        for warning in run.scores[cohort].sample_warnings():
             yield cohort, warning, grave
 
 
