@@ -88,3 +88,21 @@ def require_room(shape: tuple[int, ...], name: str | Path) -> None:
             f"{name} holds {' x '.join(f'{size:,}' for size in shape)} values, which take "
             f"{needed / 1e9:,.0f} GB. The limit is half this machine's memory. Sum single cells by sample."
         )
+
+
+def with_columns(table: pd.DataFrame, columns: pd.Index) -> pd.DataFrame:
+    """`table.reindex(columns=columns)` for numbers, as one array.
+
+    Where columns are missing, pandas goes on to split its result into thousands of slow pieces.
+
+    Examples
+    --------
+    >>> with_columns(pd.DataFrame({"a": [1.0], "b": [2.0]}), pd.Index(["b", "c"])).to_dict("list")
+    {'b': [2.0], 'c': [nan]}
+    """
+    if table.columns.equals(columns):
+        return table
+    places = table.columns.get_indexer(columns)
+    rows = np.full((len(columns), len(table)), np.nan)
+    rows[places >= 0] = table.to_numpy(float).T[places[places >= 0]]
+    return pd.DataFrame(rows.T, table.index, columns, copy=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from eigenvote.io.arrays import with_columns
 from eigenvote.model.projection import Batch
 from eigenvote.modules.signature import Signature
 from eigenvote.networks.linear_gaussian import LinearGaussian
@@ -48,7 +49,7 @@ class Placer:
     ) -> PlacedBatch:
         """From the batch's own scale and z-scores, and its nodes by absolute levels, if those can be had."""
         genes = self.signature.genes
-        z_scores, effects = z_scores.reindex(columns=genes), self.class_means[genes].to_numpy()
+        z_scores, effects = with_columns(z_scores, genes), self.class_means[genes].to_numpy()
         reliability = measurability(scale, genes)
         reliability = reliability * agreement(
             z_scores.to_numpy(), self._scores(z_scores, reliability), effects

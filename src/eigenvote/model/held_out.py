@@ -10,6 +10,7 @@ import pandas as pd
 from eigenvote.classifiers.interface import HeldOut
 from eigenvote.genes.choice import Training
 from eigenvote.genes.effects import level_means
+from eigenvote.io.arrays import with_columns
 from eigenvote.model.inner_folds import InnerFold
 from eigenvote.modules.signature import fit_signature
 from eigenvote.networks.linear_gaussian import fit_linear_gaussian
@@ -37,7 +38,7 @@ class Standardised:
                 part, absolute=platform.absolute, rankable=not training.holds_eigengenes
             )
             scales.append(scale)
-            parts.append(own.reindex(columns=values.columns))
+            parts.append(with_columns(own, values.columns))
         z_scores = pd.concat(parts).to_numpy()
         deviations = np.array([scale.moments["spread"].reindex(values.columns) for scale in scales])
         return cls(tuple(scales), values.columns, z_scores, deviations)

@@ -12,6 +12,7 @@ from eigenvote.cohorts.folds import assign_folds
 from eigenvote.genes.choice import Training, TrainingPlatform
 from eigenvote.genes.collapse import most_variable_probes
 from eigenvote.genes.nuisance import fit_nuisance
+from eigenvote.io.arrays import with_columns
 from eigenvote.settings.study import Study
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def _values_without(training: Training, held_out: np.ndarray) -> pd.DataFrame:
             zip(training.by_cohort(training.values), training.sources, training.platforms, strict=True)
         )
     ]
-    return pd.concat(part.reindex(columns=training.values.columns) for part in parts)
+    return pd.concat(with_columns(part, training.values.columns) for part in parts)
 
 
 def _read_anew(

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.polynomial.polynomial import polyvander
 
 from eigenvote.cohorts.scale import FEWEST_TO_RANK
+from eigenvote.io.arrays import with_columns
 from eigenvote.records import saved_as
 
 # The means of the eighths of a normal distribution, which stand for a gene's values over a cohort.
@@ -112,7 +113,7 @@ class PlatformScale:
         """
         shared, gaps = self._gaps(values)
         z_scores = gaps / shared["spread"].to_numpy() - shared["shift"].to_numpy()
-        return pd.DataFrame(z_scores, values.index, shared.index, copy=False).reindex(columns=genes)
+        return with_columns(pd.DataFrame(z_scores, values.index, shared.index, copy=False), genes)
 
     def place(self, values: pd.DataFrame, genes: pd.Index) -> tuple[pd.DataFrame, np.ndarray]:
         """Standardise samples of any platform with levels, each on its own.
@@ -147,9 +148,8 @@ class PlatformScale:
         wanted = shared.index.isin(genes)
         own = spreads[wanted] / np.sqrt(spreads[wanted] ** 2 + noise)
         z_scores = own * (gaps[:, wanted] / spreads[wanted] - own * shifts[wanted])
-        return pd.DataFrame(z_scores, values.index, shared.index[wanted]).reindex(columns=genes), foreignness[
-            :, 0
-        ]
+        placed = pd.DataFrame(z_scores, values.index, shared.index[wanted], copy=False)
+        return with_columns(placed, genes), foreignness[:, 0]
 
     def agreement(self, values: pd.DataFrame) -> pd.Series:
         """Each sample's correlation with this platform's levels; 0 where it has none."""

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from eigenvote.io.arrays import with_columns
+
 
 def standardise(values: pd.DataFrame, centres: pd.Series, spreads: pd.Series) -> pd.DataFrame:
     """Samples x the columns that `centres` names; NaN for one that `values` lacks."""
@@ -17,5 +19,5 @@ def training_moments(values: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
 
 def batch_moments(values: pd.DataFrame, genes: pd.Index) -> tuple[pd.Series, pd.Series]:
     """These genes' means and deviations in a batch; NaN for one that is absent or constant there."""
-    values = values.reindex(columns=genes)
+    values = with_columns(values, genes)
     return values.mean(), values.std().where(values.max() > values.min())
