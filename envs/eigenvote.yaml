@@ -7,6 +7,7 @@ dependencies:
   - pip:
       - filelock==4.7.0
       - geoparse==2.0.4
+      - isal==1.9.1
       - jinja2==3.1.6
       - jsonschema==4.26.0
       - markupsafe==3.0.4

@@ -1,10 +1,8 @@
 """Open a file, compressed or not, and turn the ways that can fail into messages."""
 
-import gzip
 import hashlib
 import io
 import re
-import zlib
 from collections.abc import Buffer, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +10,8 @@ from typing import IO, Any
 lazy import bz2
 lazy import lzma
 lazy from compression import zstd
+
+lazy from isal import igzip, isal_zlib
 
 from eigenvote.errors import InputError
 from eigenvote.io.faults import cut_off
@@ -46,7 +46,7 @@ class _Unpacking(io.RawIOBase):
     def readinto(self, buffer: Buffer) -> int:
         try:
             count = self._content.readinto1(buffer)
-        except EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError:
+        except EOFError, OSError, isal_zlib.error, lzma.LZMAError, zstd.ZstdError:
             raise cut_off(self._name) from None
         self._unpacked += count
         refuse_expansion(self._file.tell(), self._unpacked, self._name)
@@ -55,7 +55,7 @@ class _Unpacking(io.RawIOBase):
 
 def _decompressor(start: bytes) -> Any:
     if start.startswith(GZIP):
-        return gzip
+        return igzip
     if re.match(rb"BZh\d1AY&SY", start):
         return bz2
     if start.startswith(b"\xfd7zXZ\0"):
