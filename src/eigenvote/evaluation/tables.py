@@ -227,7 +227,7 @@ def run_tables(
         tables["clinical_gain"] = clinical_gain_table(
             fields, cohorts, tables["metrics"], tables["comparisons"]
         )
-    return tables if outcome.groups else tables | _class_tables(model, fitted, cohorts)
+    return tables | _class_tables(model, fitted, cohorts) if outcome.has_classes else tables
 
 
 def _class_tables(model: Model, fitted: FeatureFit, cohorts: dict[str, Scores]) -> dict[str, pd.DataFrame]:

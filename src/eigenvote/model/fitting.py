@@ -155,7 +155,11 @@ def assemble(fitted: FeatureFit, classifiers: dict[str, Classifier], study: Stud
 def held_out_calls(model: Model, fitted: FeatureFit) -> tuple[Prediction, np.ndarray] | None:
     """The network's predictions of training samples that its refits did not see, and their classes."""
     held_out = fitted.examples.held_out
-    if held_out is None or model.features.outcome.groups or not isinstance(model.network, ModuleNetwork):
+    if (
+        held_out is None
+        or not model.features.outcome.has_classes
+        or not isinstance(model.network, ModuleNetwork)
+    ):
         return None
     scored = held_out.folds >= 0
     return model.network.calibration.predict(held_out.scores[scored]), fitted.examples.classes[scored]

@@ -53,7 +53,7 @@ def fit_projection(
     training_means = z_scores.mean().fillna(0)
     genes = z_scores - training_means.to_numpy()
     # Groups that only stratify the folds are neither weighed equally nor told apart in a batch.
-    has_classes = not training.outcome.groups
+    has_classes = training.outcome.has_classes
     weights = module_weights(genes, fitted.labels, training.classes * has_classes)
     eigengenes = Eigengenes.from_weights(genes, weights)
     projected = eigengenes.project(genes).fillna(0)

@@ -104,7 +104,7 @@ class SavedModel(Model):
     def __repr__(self) -> str:
         features, made = self.features, self.provenance
         lines = {
-            "classes" if not features.outcome.groups else "predicts": features.outcome.describe(),
+            "classes" if features.outcome.has_classes else "predicts": features.outcome.describe(),
             "genes": f"{len(features.projection.genes):,}, such as {listing(features.projection.genes[:3])}",
             "eigengenes": listing(features.eigengenes.names),
             "trained on": listing(

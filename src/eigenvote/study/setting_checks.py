@@ -61,7 +61,7 @@ def _class_size(cohorts: Sequence[Cohort], name: str) -> int:
 
 def _class_settings(cohorts: Sequence[Cohort], outcome: Outcome, study: Study) -> Iterator[str]:
     class_names = outcome.class_names
-    if study.positive is not None and not outcome.groups:
+    if study.positive is not None and outcome.has_classes:
         class_code(study.positive, class_names, setting="positive")
     if isinstance(study.networks.prior, Mapping):
         class_prior(study.networks.prior, class_names, np.arange(len(class_names)))

@@ -36,6 +36,7 @@ class Classes(Target):
     """With two classes, the positive one is last."""
 
     name = "classes"
+    has_classes = True
 
     @classmethod
     def of(cls, cohorts: Sequence[Cohort], study: Study) -> Self:

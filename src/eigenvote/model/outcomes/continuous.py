@@ -10,7 +10,7 @@ import pandas as pd
 from eigenvote.classifiers.line import Line, fit_line
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.measures import VALUE_GROUPS
-from eigenvote.model.outcomes.measured import Measured, too_few_for_folds
+from eigenvote.model.outcomes.regressed import Regressed, too_few_for_folds
 from eigenvote.records import saved_as
 from eigenvote.settings.study import Study
 lazy from eigenvote.genes.moderated import moderated_slopes
@@ -20,7 +20,7 @@ FEWEST_DIFFERENT = 3  # so that the values still vary when a fold is held out of
 
 @saved_as("continuous")
 @dataclass(frozen=True)
-class Continuous(Measured):
+class Continuous(Regressed):
     name = "continuous"
     score = "estimate"
     groups = VALUE_GROUPS

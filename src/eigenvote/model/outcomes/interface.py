@@ -25,6 +25,7 @@ class Outcome(ABC):
     """As a study's `outcome`."""
     score: ClassVar[str] = "score"
     """What a sample's contributions add up to."""
+    has_classes: ClassVar[bool] = False
     groups: ClassVar[tuple[str, ...]] = ()
     """Where `Cohort.labels` are no classes but only stratify the folds: their names."""
 

@@ -11,18 +11,18 @@ from eigenvote.classifiers.hazard import Hazard, fit_hazard
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.measures import SURVIVAL_GROUPS
 from eigenvote.errors import listing
-from eigenvote.model.outcomes.measured import Measured, too_few_for_folds
+from eigenvote.model.outcomes.regressed import Regressed, too_few_for_folds
 from eigenvote.records import saved_as
 from eigenvote.settings.study import Study
 from eigenvote.survival.follow_up import FollowUp
 from eigenvote.survival.screening import score_test
 
-FEWEST_IN_A_COHORT = 3  # events
+FEWEST_EVENTS_A_COHORT = 3
 
 
 @saved_as("survival")
 @dataclass(frozen=True)
-class Survival(Measured):
+class Survival(Regressed):
     times: tuple[float, ...]
     """At which survival is predicted."""
 
@@ -48,9 +48,9 @@ class Survival(Measured):
                 f"The training cohort has too few events to learn from: {events.sum()}. Check `event`, add "
                 f"patients, or lower `limits.min_events` ({fewest})."
             )
-        elif len(few := events[events < FEWEST_IN_A_COHORT]):
+        elif len(few := events[events < FEWEST_EVENTS_A_COHORT]):
             yield (
-                f"Each training cohort needs {FEWEST_IN_A_COHORT} events. Check `event` in "
+                f"Each training cohort needs {FEWEST_EVENTS_A_COHORT} events. Check `event` in "
                 f"{listing(f'{name} ({count})' for name, count in few.items())}, or make it a test cohort."
             )
         if len(alike := truth.groupby("cohort")["time"].nunique().loc[lambda counts: counts < 2]):

@@ -37,7 +37,7 @@ def result(model: Model, row: dict[str, Any], cause: Cause | None) -> Result:
             else {}
         )
         return Result(f"No call: {cause}", [Cause(cause).advice], score)
-    found = _estimate(model, row) if model.features.outcome.groups else _call(model, row, cause)
+    found = _call(model, row, cause) if model.features.outcome.has_classes else _estimate(model, row)
     return replace(found, statements=[*found.statements, *_with_fields(model, row)])
 
 
@@ -48,7 +48,7 @@ def _with_fields(model: Model, row: dict[str, Any]) -> list[str]:
     names = model.features.class_names
     if isinstance(model.features.outcome, Survival):
         answer = f"{own['risk_group']} risk, at {np.exp(own['risk']):.2f} times the average hazard"
-    elif not model.features.outcome.groups:
+    elif model.features.outcome.has_classes:
         subject = names[1] if len(names) == 2 else own["predicted"]
         answer = f"{own['predicted']} (probability of {subject}: {_chance(own['probability'])})"
     else:

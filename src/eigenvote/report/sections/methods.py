@@ -102,7 +102,7 @@ def _modules(run: Run, modules: Modules) -> str:
         f"{'Pearson' if settings.correlation == 'pearson' else 'biweight'} correlation, soft power "
         f"{modules.power:g}, minimum size {settings.min_size}, merging at {settings.merge_height:g}). Each "
         "module's eigengene was its first principal component"
-        + ", with the classes weighted equally" * (not run.model.features.outcome.groups)
+        + ", with the classes weighted equally" * run.model.features.outcome.has_classes
         + "."
     )
 

@@ -26,7 +26,7 @@ from eigenvote.settings.study import Study
 PANEL_EXPLAINS = 0.1  # at most, as genes that the outcome chose seem to explain far more than they do
 
 
-class Measured(Target):
+class Regressed(Target):
     """`measures` are always the outcome's numbers, with each sample's `cohort`."""
 
     most_explained: ClassVar[float]
