@@ -89,7 +89,9 @@ def pooled() -> Rows:
     for task, tests in rivals("rivals_pooled").groupby("task")["test"].unique().items():
         for test in tests if len(tests) > 2 else ():
             model = fitted([cohort(task, name) for name in tests if name != test])
-            yield {"task": task, "test": test} | judge(model, cohort(task, test))
+            yield {"task": task, "test": test, "signal": model.network.has_signal} | judge(
+                model, cohort(task, test)
+            )
 
 
 def summarise(part: str, table: pd.DataFrame) -> None:

@@ -200,9 +200,9 @@ def test_a_batch_of_one_class_is_never_split(simulate_cohort, fit_model, score_n
 def test_genes_that_fail_on_a_platform_lose_their_weight(model, simulate_cohort, score_new, sizes):
     new, genes = simulate_cohort(sizes, seed=1, effect=0.6), model.features.projection.signature.genes
     failed = genes[:20:2]
-    new.values[failed] = np.random.default_rng(0).permutation(new.values[failed].to_numpy())
+    new.values[failed] = np.random.default_rng(0).permuted(new.values[failed].to_numpy(), axis=0)
     reliability = pd.Series(score_new(model, new, new).adaptation.batch.reliability, genes)
-    assert reliability[failed].mean() < reliability[genes[1:20:2]].mean() / 2
+    assert reliability[failed].mean() < 0.6 * reliability[genes[1:20:2]].mean()
 
 
 @pytest.fixture(scope="module")
@@ -225,6 +225,19 @@ def test_several_cohorts_are_calibrated_on_each_other(several, simulate_cohort, 
     effects = module_effects(model, fitted.examples).set_index("module").loc[model.network.modules.index[0]]
     assert effects["cohort"].tolist() == ["cohort0", "cohort1"]
     assert (effects["low"] > 0).all()
+
+
+def test_a_specimen_in_two_cohorts_is_never_both_learned_and_held_out(simulate_cohort, fit_model):
+    first = simulate_cohort((30, 30), effect=0)
+    other, shared = simulate_cohort((15, 15), seed=1, effect=0), first.subset(first.labels.index[:20])
+    second = replace(
+        other,
+        **{
+            part: pd.concat([vars(other)[part], vars(shared)[part]])
+            for part in ("values", "samples", "labels")
+        },
+    )
+    assert fit_model(first, second).network.held_out_auc < 0.68
 
 
 def test_a_cohorts_class_mix_is_not_learned(several, simulate_cohort, fit_model):

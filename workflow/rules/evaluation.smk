@@ -3,7 +3,7 @@
 TABLES = """
     metrics repeats class_metrics confusion comparisons predictions voters voters_on_tests
     modules eigengenes eigengene_weights coverage signature
-    network_modules node_weights contributions module_effects operating_points
+    network_modules node_weights nodes contributions module_effects operating_points
 """.split() + ["clinical_gain"] * bool(STUDY["clinical"])
 UNSEEN = {
     "train": TRAINING,

@@ -16,6 +16,7 @@ HEADERS = {
     "network_modules": ["module", "share", "genes", "coherence", "background", "origin", "effect", "towards"],
     "node_weights": ["node", "module", "gene", "weight"],
     "contributions": ["cohort", "sample", "score", "baseline", "favours", "against"],
+    "nodes": ["cohort", "sample"],
     "module_effects": ["module", "cohort", "effect", "low", "high"],
 }
 
@@ -30,6 +31,7 @@ def network_tables(model: Model, fitted: FeatureFit, cohorts: dict[str, Scores])
         "network_modules": modules.rename_axis("module").reset_index(),
         "node_weights": projection.signature.members,
         "contributions": _contributions(cohorts, names),
+        "nodes": _nodes(cohorts),
         "module_effects": module_effects(model, fitted.examples),
     }
 
@@ -49,6 +51,16 @@ def _contributions(cohorts: dict[str, Scores], names: np.ndarray) -> pd.DataFram
                 first |= {"favours": names[why.favours], "against": names[why.runners_up]}
             parts.append(pd.DataFrame(first).join(why.contributions.reset_index(drop=True))[scores.ranked])
     return pd.concat(parts[1:] or parts, ignore_index=True)
+
+
+def _nodes(cohorts: dict[str, Scores]) -> pd.DataFrame:
+    """What the network read of the same samples, from which network.json gives their scores."""
+    parts = {
+        cohort: why.nodes[scores.ranked]
+        for cohort, scores in cohorts.items()
+        if (why := scores.explanation) is not None and why.nodes is not None
+    }
+    return pd.concat(parts, names=HEADERS["nodes"]).reset_index()
 
 
 def module_effects(model: Model, examples: Examples) -> pd.DataFrame:

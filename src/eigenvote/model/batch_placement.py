@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from eigenvote.genes.effects import WINSOR
 from eigenvote.io.arrays import with_columns
 from eigenvote.model.projection import Batch
 from eigenvote.modules.signature import Signature
@@ -22,7 +23,7 @@ NEARLY_ALL = 0.85  # a class's share from which users are warned
 MISFIT = 0.02  # log likelihood that a mix gains on each sample of a large class, whose shape is never exact
 LARGE = 100  # samples, beyond which that shows
 TRUST = 0.7  # of the log odds, which were calibrated on the training platform and hold less on another
-PLACINGS = 3
+ITERATIONS = 3  # as z-scores are cut off, scores do not quite follow a shift
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,20 @@ class PlacedBatch(Batch):
     """None where each sample is placed by its own levels instead."""
     reliability: np.ndarray | float = 1
     """By gene of the signature."""
-    trust: float = 1
-    """A factor on every node."""
+    usual_distance: float | None = None
+    """Of its samples from the point halfway between the classes. None where nodes are left as they are."""
+
+    def trust(self, z_scores: pd.DataFrame) -> np.ndarray | float:
+        """By sample, a factor on its nodes: lower for a noisy one, which lies far out in all the genes."""
+        if self.usual_distance is None:
+            return 1
+        return TRUST / (_distances(z_scores)[:, None] / self.usual_distance).clip(0.5)
+
+
+def _distances(z_scores: pd.DataFrame) -> np.ndarray:
+    """Each sample's root mean square."""
+    squares = z_scores.to_numpy().clip(-WINSOR, WINSOR) ** 2
+    return np.sqrt(np.nansum(squares, axis=1) / np.maximum((~np.isnan(squares)).sum(axis=1), 1)).clip(1e-12)
 
 
 @dataclass(frozen=True)
@@ -61,28 +74,33 @@ class Placer:
             mix.evidence - MISFIT * max(len(scores) - LARGE, 0),
         )
 
-        if separable and nodes_alone and (evidence < SURELY_MIXED or mix.shares.max() > LOPSIDED):
+        in_doubt = bool(evidence < SURELY_MIXED or mix.shares.max() > NEARLY_ALL)
+        if nodes_alone and (in_doubt or mix.shares.max() > LOPSIDED):
             calls = self.gaussian.scores(nodes_alone().to_numpy()).argmax(axis=1)
             shares = np.bincount(calls, minlength=len(effects)) / len(calls)
-            if shares.max() > LOPSIDED:
+            if separable and shares.max() > LOPSIDED:
                 return PlacedBatch(shares, False, None, by_levels=True)
+            in_doubt = in_doubt and bool(shares.max() > LOPSIDED)
 
         # The z-scores are centred on the batch. Move them along the classes until the scores lie as found.
         wanted = mix.centre + (mix.gain - 1 / TRUST) * (
             self.gaussian.intercepts - self.gaussian.intercepts.mean()
         )
         measured = pd.DataFrame(np.where(z_scores.notna().any(), effects, np.nan), columns=genes)
-        reach, moves = np.linalg.pinv(self._scores(measured, reliability), rtol=1e-3), np.zeros(len(effects))
-        for _ in range(PLACINGS):
-            moves = (moves + (wanted - scores.mean(axis=0)) @ reach).clip(-2, 2)
+        inverse, moves = (
+            np.linalg.pinv(self._scores(measured, reliability), rtol=1e-3),
+            np.zeros(len(effects)),
+        )
+        for _ in range(ITERATIONS):
+            moves = (moves + (wanted - scores.mean(axis=0)) @ inverse).clip(-2, 2)
             scores = self._scores(z_scores + moves @ effects, reliability)
         one_class = separable and not nodes_alone and evidence < 0
         return PlacedBatch(
             mix.shares,
-            not one_class and bool(evidence < SURELY_MIXED or mix.shares.max() > NEARLY_ALL),
+            in_doubt and not one_class,
             scale.shifted(-moves @ self.class_means),
             reliability,
-            TRUST,
+            float(np.median(_distances(z_scores + moves @ effects))),
             withheld=Cause.ONE_CLASS if one_class else None,
         )
 

@@ -16,6 +16,7 @@ from eigenvote.modules.signature import fit_signature
 from eigenvote.networks.linear_gaussian import fit_linear_gaussian
 from eigenvote.platforms.normalisation import PlatformScale
 
+MOSTLY = 0.6  # of each cohort in one fold; specimens that it shares with another may lie in that one's
 LEAST_RETAINED = 0.05  # so that samples keep their order where held-out ones show nothing
 
 
@@ -65,9 +66,9 @@ def cross_fit(
     refit's scores are brought to the spread of the `final` ones, of the fit on all samples.
     """
     cohorts, test = training.cohorts, training.gene_test
-    leaning = cohort_means(design, cohorts)[cohorts]
+    cohort_mix = cohort_means(design, cohorts)[cohorts]
     numbers, linear, constant, weights = np.full(len(cohorts), -1), [], [], []
-    seen = expected = 0.0
+    products = squares = 0.0
     values, own = training.values, whole
     for number, fold in enumerate(folds):
         if fold.values is not values:
@@ -78,20 +79,22 @@ def cross_fit(
         gaussian = fit_linear_gaussian(level_means(fitted.effects), fitted.covariance)
         z_scores = pd.DataFrame(own.z_scores[:, fitted.columns], columns=fitted.signature.genes)
         scores = fitted.signature.nodes(z_scores).to_numpy() @ gaussian.slopes
-        stretch = final[~fold.held_out].std() / max(scores[~fold.held_out].std(), 1e-300)
-        scores, moves = stretch * scores, stretch * fitted.effects @ gaussian.slopes
-        foreseen = (design - leaning)[fold.held_out] @ moves
-        seen += (foreseen * scores[fold.held_out]).sum()
-        expected += (foreseen**2).sum()
+        rescaling = final[~fold.held_out].std() / max(scores[~fold.held_out].std(), 1e-300)
+        scores, moves = rescaling * scores, rescaling * fitted.effects @ gaussian.slopes
+        fitted_scores = (design - cohort_mix)[fold.held_out] @ moves
+        products += (fitted_scores * scores[fold.held_out]).sum()
+        squares += (fitted_scores**2).sum()
         numbers[fold.held_out] = number
         linear.append(scores)
-        constant.append(leaning @ moves + stretch * gaussian.intercepts)
+        constant.append(cohort_mix @ moves + rescaling * gaussian.intercepts)
         weights.append(fitted.signature.importance(gaussian.slopes))
 
-    retained = float(np.clip(seen / max(expected, 1e-300), LEAST_RETAINED, 1))
+    retained = float(np.clip(products / max(squares, 1e-300), LEAST_RETAINED, 1))
     shape = (len(weights), len(cohorts), max(design.shape[1], 2))
     refits = retained * np.reshape(linear, shape) + retained**2 * np.reshape(constant, shape)
     refits -= refits.mean(axis=2, keepdims=True)
     scores = np.einsum("fs,fsc->sc", np.equal.outer(np.arange(len(refits)), numbers), refits)
-    whole_cohorts = len(training.platforms) > 1 and pd.Series(numbers).groupby(cohorts).nunique().max() == 1
-    return HeldOut(scores, numbers, cohorts, bool(whole_cohorts), refits, tuple(weights)), retained
+    whole_cohorts = pd.crosstab(cohorts, numbers, normalize="index").max(axis=1).min() > MOSTLY
+    return HeldOut(
+        scores, numbers, cohorts, bool(whole_cohorts and cohorts.any()), refits, tuple(weights)
+    ), retained

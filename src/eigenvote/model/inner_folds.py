@@ -38,6 +38,9 @@ def inner_folds(training: Training, study: Study) -> Iterator[InnerFold]:
     """Whole cohorts where the others still show every class, and otherwise patients."""
     count = study.networks.voters if study.networks.voters > 1 else LONE_VOTER_FOLDS
     folds = training.cohorts % count
+    if training.patients is not None:
+        # A specimen that two cohorts share is held out with the first of them.
+        folds = pd.Series(folds).groupby(training.patients).transform("first").to_numpy()
     if not all(_shows_every_class(training, folds != fold) for fold in np.unique(folds)):
         strata = training.cohorts * len(training.class_names) + training.classes
         folds = assign_folds(strata, training.patients, count=count, seed=study.seed)

@@ -77,7 +77,9 @@ class ModuleProjection:
         else:
             z_scores, reliability = self._by_levels(values, own or self._with_levels or self.scales)
         genes = z_scores - self.training_means.to_numpy()
-        nodes = self.signature.nodes(z_scores, reliability) * (batch.trust if batch else 1)
+        nodes = self.signature.nodes(z_scores, reliability) * (
+            batch.trust(z_scores[self.signature.genes]) if batch else 1
+        )
         return Profiles(genes, self.eigengenes.project(genes), self.eigengenes.noise(genes), nodes)
 
     def unusual(self, values: pd.DataFrame, profiles: Profiles, adaptation: Adaptation) -> pd.Series:
@@ -99,6 +101,7 @@ class ModuleProjection:
             rivals,
             favoured,
             network.has_signal,
+            nodes=profiles.nodes,
         )
 
     @property

@@ -87,6 +87,8 @@ class Explanation:
     """By sample, where baseline and contributions add up to its `score`: the class that this speaks for."""
     has_signal: bool = True
     """False where held-out training samples were called no better than by chance. No driver is then named."""
+    nodes: pd.DataFrame | None = field(default=None, kw_only=True)
+    """Samples x nodes: all that a module network reads."""
     levels: pd.DataFrame | None = None
     """Samples x modules: the values that the contributions come from. Scoring fills them in."""
     unit: float = 1

@@ -100,7 +100,8 @@ class ScoreShapes:
             moved = centre[:, None] + stretch[:, None, None] * points
             squares = (moved**2).sum(axis=2, keepdims=True) - 2 * moved @ own.T + (own**2).sum(axis=1)
             fit += np.log((_density(squares, size) * mixes[:, None]).sum(axis=2).clip(1e-300)).sum(axis=1)
-        spread = _covariance(points) + 1e-12 * np.eye(size)
+        # A single class is taken to be halfway between the batch's shape and that of a class in training.
+        spread = (_covariance(points) + (points.var(axis=0).mean() + 1e-12) * np.eye(size)) / 2
         single = np.log(_density((points @ np.linalg.inv(spread) * points).sum(axis=1), size)).sum()
         single -= len(points) * np.linalg.slogdet(spread)[1] / 2
 

@@ -15,7 +15,7 @@ from eigenvote.records import saved_as
 OCTILES = np.array([-1.647, -0.895, -0.491, -0.158, 0.158, 0.491, 0.895, 1.647])
 FEWEST_RATIOS = 200  # genes; fewer ratios are a panel, whose genes may well all move together
 FEWEST_FOR_CURVE = 100  # genes; among fewer, a cubic trend would follow the signal
-REAL_LEVELS = 0.03  # of a gene's variance; levels that differ by less may only mirror the class mix
+REAL_LEVELS = 0.02  # of a gene's variance; levels that differ by less may only mirror the class mix
 USUAL = 2  # times the mean variance: as far out as a platform's own samples usually get
 OFFSETS = 3  # times the excess variance, as neighbouring genes share their offsets and these do not cancel
 BLOCK = 256  # genes a step, so that the scratch arrays stay in cache
@@ -134,12 +134,15 @@ class PlatformScale:
         """
         shared, gaps = self._gaps(values)
         spreads, shifts = shared["spread"].to_numpy(), shared["shift"].to_numpy()
+        typical = self.moments["spread"].median()
         noise = OFFSETS * _known_mean(gaps**2 - USUAL * spreads**2).clip(0)[:, None] * self.has_levels
-        foreignness = noise / (noise + np.median(np.append(spreads, 1)) ** 2)
-        if len(shared) >= FEWEST_FOR_CURVE:
+        foreignness = noise / (noise + typical**2)
+        if len(self.moments) >= FEWEST_FOR_CURVE:
             # Platforms also differ in how they show the genes that vary most.
-            widths = np.log(spreads + np.median(spreads) / 3)
-            widths = np.where(np.isnan(gaps), np.nan, widths - widths.mean())
+            widths = np.log(spreads + typical / 3)
+            widths = np.where(np.isnan(gaps), np.nan, widths)
+            widths -= _known_mean(widths)[:, None]
+            widths *= (~np.isnan(gaps)).sum(axis=1, keepdims=True) >= FEWEST_FOR_CURVE
             gaps -= (
                 foreignness
                 * widths

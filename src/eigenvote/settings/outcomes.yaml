@@ -20,5 +20,5 @@ none:
   refuses: [classes, drop_classes, subtypes, calls, clinical, panel, interactions, modules.samples, validation.folds]
   unwritten: [
     metrics, repeats, class_metrics, confusion, comparisons, predictions, voters, voters_on_tests, signature,
-    network_modules, node_weights, contributions, module_effects, operating_points,
+    network_modules, node_weights, nodes, contributions, module_effects, operating_points,
   ]
