@@ -85,3 +85,13 @@ def test_a_confounder_and_a_training_sample_in_a_test_are_named(simulate_cohort)
     scores = score_test(fit([train], study)[0], test, Adapt.AUTO, study.limits, originals)
     assert cohort_metrics(scores, NETWORK)["n"] == 29
     assert prediction_rows(scores, NETWORK, ("a", "b"))["warning"][0] == "copy of a training sample"
+
+
+def test_a_batch_that_training_lacked_is_named(simulate_cohort):
+    cohort = at_sites(simulate_cohort(), 0.5, 1, 0)
+    model = fit([cohort], Study.in_memory(**QUICK, remove={"batches": ["site"]}))[0]
+    cohort.samples.loc["S0_3", "site"] = "new"
+    scores = score_test(model, cohort, Adapt.NONE, {"min_gene_overlap": 0})
+    rows = prediction_rows(scores, NETWORK, ("a", "b"))
+    assert rows["sample"][rows["warning"] == "batch not in training"].tolist() == ["S0_3"]
+    assert any("uncorrected: S0_3" in warning for warning in scores.warnings())

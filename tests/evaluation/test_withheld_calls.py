@@ -12,7 +12,7 @@ def scores_with(causes):
     """Six samples, of which only the first would be called wrongly."""
     positive = np.array([0.9, 0.1, 0.2, 0.7, 0.8, 0.6])
     details = pd.DataFrame({"withheld": list(map(str, causes))}, list("uvwxyz"))
-    details[["unusual", "one_class_batch", "training_copy"]] = False
+    details[["unusual", "one_class_batch", "training_copy", "unseen_batch"]] = False
     details["coverage"] = 1.0
     prediction = Prediction.most_probable(np.c_[1 - positive, positive])
     predictions = dict.fromkeys(["pam", "tnc"], prediction.withholding(details["withheld"] != ""))

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import mannwhitneyu
@@ -102,6 +103,21 @@ def test_a_batch_of_one_does_not_put_its_sample_in_the_model(simulate_cohort):
     effects = fit_nuisance(cohort, batches=["site"], covariates=["treated"]).effects
     assert "site=lone" not in effects.index
     assert_allclose(effects.loc["treated"], 0, atol=1e-8)
+
+
+def test_a_batch_of_one_patient_is_not_learned_and_numbers_match_by_value(simulate_cohort):
+    cohort = simulate_cohort()
+    ids = cohort.labels.index
+    cohort = replace(
+        cohort,
+        samples=cohort.samples.assign(site=["3", "3"] + ["1", "2"] * 49),
+        patients=pd.Series([ids[1], *ids[1:]], ids),
+    )
+    nuisance = fit_nuisance(cohort, batches=["site"], covariates=[])
+    assert nuisance.effects.index.tolist() == ["site=1", "site=2"]
+    floats = replace(cohort, samples=cohort.samples.assign(site=cohort.samples["site"] + ".0"))
+    assert_allclose(nuisance.remove(floats).values, nuisance.remove(cohort).values)
+    assert nuisance.unseen(floats.samples).tolist() == [True] * 2 + [False] * 98
 
 
 def test_batch_removal_treats_each_sample_alone_and_leaves_unseen_batches(batched):

@@ -75,6 +75,17 @@ def test_both_count_for_a_time_and_a_number(simulate_cohort, outcome):
     assert found["with_clinical"] > max(found["clinical_only"], found["bayesian_network"]) + 0.03
 
 
+def test_a_field_gets_no_credit_for_telling_cohorts_apart(simulate_cohort):
+    cohorts = []
+    for seed, (sizes, age) in enumerate([((85, 15), 45), ((15, 85), 75)]):
+        cohort = simulate_cohort(sizes, seed=seed, effect=0)
+        ages = np.random.default_rng(seed + 9).normal(age, 10, 100).round().astype(str)
+        cohorts.append(replace(cohort, samples=cohort.samples.assign(age=ages)))
+    effect = fit(cohorts, settings(clinical=["age"]))[0].classifiers["clinical_only"].effect
+    # One regression over both would give about 0.2 and 0.8.
+    assert effect.predict(np.array([[-1], [1]])).probabilities == pytest.approx(0.5, abs=0.15)
+
+
 def test_fields_are_read_as_sheets_write_them():
     train = pd.DataFrame({"Age": ["40", ">80", "60", "NA"], "sex": ["F", "f ", "M", "m"]})
     fields = [ClinicalField.fit(train, name) for name in ("age", "sex")]

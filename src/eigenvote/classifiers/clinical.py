@@ -15,6 +15,8 @@ from eigenvote.networks.softmax import fit_softmax
 from eigenvote.records import saved_as
 from eigenvote.settings.schema import CLINICAL_ONLY, WITH_CLINICAL
 
+FREE = 10  # a column so wide is hardly penalised
+
 
 @saved_as("class-effect")
 @dataclass(frozen=True)
@@ -31,9 +33,19 @@ class ClassEffect:
         return replace(Prediction.from_log_scores(scores), prior=self.prior_name)
 
 
-def fit_class_effect(columns: np.ndarray, classes: np.ndarray, prior: np.ndarray, name: str) -> ClassEffect:
-    coefficients, intercepts = fit_softmax(columns, classes, len(prior))
-    return ClassEffect(coefficients, intercepts + np.log(prior / np.bincount(classes)), name)
+def fit_class_effect(
+    columns: np.ndarray, classes: np.ndarray, cohorts: np.ndarray, calibration: Calibration
+) -> ClassEffect:
+    """Each cohort has its own intercepts, or a field that differs between them would tell their class mix."""
+    prior, members = calibration.prior, np.eye(cohorts.max() + 1)[cohorts]
+    of_cohorts = FREE * (np.eye(members.shape[1]) - members.mean(axis=0))
+    coefficients, intercepts = fit_softmax(np.hstack([columns, members @ of_cohorts]), classes, len(prior))
+    coefficients, shifts = np.split(coefficients, [columns.shape[1]])
+    counts = members.T @ np.eye(len(prior))[classes]
+    balanced = intercepts + of_cohorts @ shifts - np.log(counts.clip(0.5))
+    # A cohort says as much of where the classes meet as its smallest class does.
+    intercepts = np.average(balanced, axis=0, weights=counts.min(axis=1) + 1e-6)
+    return ClassEffect(coefficients, intercepts + np.log(prior), calibration.prior_name)
 
 
 @saved_as("clinical")

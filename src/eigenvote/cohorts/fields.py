@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from eigenvote.io.words import plain
+
 NOT_RECORDED = ("", "na", "n/a", "#n/a", "nan", "null", "unknown", "not available", "-", "--", ".", "?")
 FEWEST_SAMPLES = 4
 FEWEST_SERIAL_NUMBERS = 15  # fewer whole numbers can be distinct and close together by chance
@@ -109,11 +111,16 @@ def follow_up_times(samples: pd.DataFrame) -> list[str]:
     return [name for name in samples if is_time(name) and as_numbers(recorded(samples[name])).nunique() > 2]
 
 
+def batch_levels(field: pd.Series) -> pd.Series:
+    """Spelt in one way, so that 1.0 is the batch 1."""
+    return field.astype("str").map(plain, na_action="ignore")
+
+
 def linear_terms(samples: pd.DataFrame, batches: Sequence[str], covariates: Sequence[str]) -> pd.DataFrame:
     """Samples x each level of a batch field and each covariate; NaN where a field is empty."""
     parts = []
     for field in batches:
-        levels = pd.get_dummies(samples[field], prefix=field, prefix_sep="=", dtype=float)
+        levels = pd.get_dummies(batch_levels(samples[field]), prefix=field, prefix_sep="=", dtype=float)
         parts.append(levels.where(samples[field].notna()))
     parts += [as_numbers(recorded(samples[field])).reindex(samples.index) for field in covariates]
     return pd.concat(parts, axis=1)

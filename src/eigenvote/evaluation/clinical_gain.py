@@ -49,6 +49,9 @@ def _rows(
     for cohort, scores in cohorts.items():
         if cohort == TRAIN or cohort not in tests.index:
             continue
+        # An AUC over several cohorts credits a field for telling them apart. Each is judged when left out.
+        if scores.outcome == "classes" and scores.observed["cohort"].nunique() > 1:
+            continue
         metric, title, chance, test = MEASURES[scores.outcome]
         figures = metrics[metrics["cohort"] == cohort].set_index("classifier")
         missing = scores.details["missing_fields"][(scores.truth >= 0) & scores.ranked]

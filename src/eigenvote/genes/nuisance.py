@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 from numpy.linalg import matrix_rank
 
 from eigenvote.cohorts.cohort import Cohort
-from eigenvote.cohorts.fields import as_numbers, linear_terms, recorded, within_classes
+from eigenvote.cohorts.fields import as_numbers, batch_levels, linear_terms, recorded, within_classes
 from eigenvote.errors import InputError, listing, suggestion
 from eigenvote.genes.adjustment import nuisance_effects
 from eigenvote.records import saved_as
@@ -22,6 +23,16 @@ class Nuisance:
     """The training mean of each term: a covariate, or one level of a batch field."""
     effects: pd.DataFrame
     """Terms x features."""
+
+    def unseen(self, samples: pd.DataFrame) -> np.ndarray:
+        """By sample: whether it names a batch whose effect was not learned."""
+        unseen = np.zeros(len(samples), bool)
+        for field in self.batches:
+            levels = batch_levels(samples[field])
+            unseen |= (
+                levels.notna() & ~(f"{field}=" + levels.astype("str")).isin(self.centres.index)
+            ).to_numpy()
+        return unseen
 
     def remove(self, cohort: Cohort) -> Cohort:
         """Needs no label. An empty field, or a batch not seen in training, changes nothing."""
@@ -69,16 +80,20 @@ def fit_nuisance(
     if problems := list(removal_field_problems(cohort.samples, batches, covariates)):
         raise InputError(" ".join(problems))
     fields = cohort.samples[list(dict.fromkeys([*batches, *covariates]))]
-    # The effect of a level that one sample has would be that sample's profile, which no model may hold.
+    # The effect of a level that one patient has would be that patient's profile, which no model may hold.
     levelled = [name for name in fields if name in batches or recorded(fields[name]).nunique() == 2]
-    fields = fields.assign(**{name: fields[name].where(fields[name].duplicated(False)) for name in levelled})
+    patients = fields.index.to_series() if cohort.patients is None else cohort.patients
+    for name in levelled:
+        fields[name] = fields[name].where(
+            patients.groupby(batch_levels(fields[name])).transform("nunique") > 1
+        )
     terms = linear_terms(fields, batches, covariates)
     outcome = pd.get_dummies(cohort.labels, dtype=float) if outcome is None else outcome
     effects = nuisance_effects(
         cohort.values.to_numpy(),
         (terms - terms.mean()).fillna(0).to_numpy(),
         (outcome - outcome.mean()).fillna(0).to_numpy(float),
-        pd.factorize(cohort.values.index if cohort.patients is None else cohort.patients)[0],
+        pd.factorize(patients)[0],
     )
     by_term = pd.DataFrame(effects, terms.columns, cohort.values.columns)
     return Nuisance(tuple(batches), tuple(covariates), terms.mean(), by_term)

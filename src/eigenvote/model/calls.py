@@ -35,8 +35,13 @@ def prediction_rows(scores: Scores, name: str, class_names: Sequence[str]) -> pd
     if name in CLINICAL:
         rows["missing_fields"] = details["missing_fields"].map(", ".join).array
     rows["warning"] = np.select(
-        [scores.blind[name], details["one_class_batch"], details["training_copy"]],
-        ["none of its genes", "reference may be one class", "copy of a training sample"],
+        [scores.blind[name], *details[["one_class_batch", "training_copy", "unseen_batch"]].T.values],
+        [
+            "none of its genes",
+            "reference may be one class",
+            "copy of a training sample",
+            "batch not in training",
+        ],
         "",
     )
     return pd.DataFrame(rows)

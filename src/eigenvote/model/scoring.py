@@ -25,6 +25,10 @@ UNUSUAL = (
     "Unlike anything in training: {}. Validation says little of such samples, so their results may be wrong. "
     "Check their origin and quality."
 )
+UNSEEN_BATCH = (
+    "From a batch that training did not learn, and so left uncorrected: {}. Its effect can shift their "
+    "calls. Check its spelling, or score them against a reference batch."
+)
 ONE_CLASS = (
     "The reference batch may hold one class only, or lack one. It is too small, too lopsided or too alike to "
     "show otherwise. If so, the calls are wrong, as they split it into classes that it does not have. "
@@ -79,12 +83,14 @@ class Scores:
         causes = self.details["withheld"]
         called = (causes == "").to_numpy()
         unusual = causes.index[self.details["unusual"] & called]
+        uncorrected = causes.index[self.details["unseen_batch"] & called]
         return [
             *(
                 WITHHELD.format(len(part), len(causes), cause, listing(part.index), Cause(cause).advice)
                 for cause, part in causes[~called].groupby(causes[~called].to_numpy())
             ),
             *[UNUSUAL.format(listing(unusual))] * bool(len(unusual)),
+            *[UNSEEN_BATCH.format(listing(uncorrected))] * bool(len(uncorrected)),
             *(
                 f"{name} finds none of its genes in {count} of the samples. It only guesses for those, so "
                 "use another classifier or check the gene ids."
@@ -122,11 +128,13 @@ def score(model: Model, cohort: Cohort, adaptation: Adaptation) -> Scores:
     values = gene_values(model, cohort, adaptation.platform)
     profiles = replace(projection.profiles(values, adaptation), fields=cohort.samples)
     measured = profiles.genes.notna()
+    nuisance = None if adaptation.platform is None else model.features.platforms[adaptation.platform].nuisance
     details = judge_samples(model, cohort, values, adaptation).assign(
         coverage=measured.mean(axis=1),
         unusual=projection.unusual(values, profiles, adaptation) | ~measured.any(axis=1),
         one_class_batch=bool(adaptation.batch and adaptation.batch.may_be_one_class),
         training_copy=False,
+        unseen_batch=nuisance.unseen(cohort.samples) if nuisance else False,
     )
     if model.clinical_fields:
         details["missing_fields"] = missing_fields(model.clinical_fields, cohort.samples)

@@ -115,8 +115,8 @@ class Classes(Target):
         return fit_calibration(examples.held_out, examples.classes, *prior)
 
     def regress(self, columns: np.ndarray, examples: Examples, network: Any) -> ClassEffect:
-        calibration = network.calibration
-        return fit_class_effect(columns, examples.classes, calibration.prior, calibration.prior_name)
+        assert examples.held_out is not None
+        return fit_class_effect(columns, examples.classes, examples.held_out.cohorts, network.calibration)
 
     def fit_comparator(self, name: str, examples: Examples, study: Study) -> Classifier:
         return fit_comparator(name, examples, study)
