@@ -1,59 +1,53 @@
-"""The figures of docs/accuracy.md: both protocols through the workflow on real cohorts, over three seeds.
+"""The single cohorts of docs/accuracy.md: ER status from arrays to RNA-Seq, and outer cross-validation.
 
-Run `python benchmarks/accuracy.py`; it takes about ten minutes on two cores.
+Run `python benchmarks/accuracy.py [PROTOCOL]`; the default protocol takes about a minute.
 """
 
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
-import yaml
-from harness import DATA, ROOT, SCRATCH, run_process
+from harness import DATA
 
-SEEDS = (1, 2, 3)
-FOLDER = SCRATCH / "accuracy"
-SHOWN = ["bayesian_network", "gene_score", "logistic", "svm_radial"]
+from eigenvote.cohorts.cohort import Cohort
+from eigenvote.evaluation.tables import metrics_table
+from eigenvote.model.adaptation import Adapt
+from eigenvote.model.cohort_scores import score_own, score_test
+from eigenvote.model.fitting import fit
+from eigenvote.model.scoring import Scores, joined
+from eigenvote.model.splits import study_splits
+from eigenvote.settings.study import Study
+from eigenvote.study.reading import read_cohort
+
+SHOWN = ["bayesian_network", "markers", "gene_score"]
+ARRAYS = ("vdx", "vantveer", "sotiriou", "metabric_discovery")
+FOLDED = {"mile": "disease", "lung_gse3141": "label", "scanb": "pam50_subtype"}
 
 
-def cohort(name: str, label: str = "label") -> dict[str, Any]:
+def cohort(name: str, label: str = "label") -> Cohort:
     files = {"expression": "expression.tsv.gz", "samples": "samples.tsv", "annotation": "features.tsv"}
     paths = {key: DATA / name / file for key, file in files.items()}
-    return {key: str(path) for key, path in paths.items() if path.exists()} | {"label": label}
+    settings: dict[str, Any] = {key: str(path) for key, path in paths.items() if path.exists()}
+    study = Study.in_memory(train=settings | {"label": label})
+    return read_cohort(name, study.train["train"], study, training=True)
 
 
-def transfer(source: str, *targets: str) -> dict[str, Any]:
-    tests = {target: cohort(target) for target in targets}
-    return {"positive": "ERpos", "train": cohort(source), "tests": tests}
-
-
-STUDIES = {
-    **{name: transfer(name, "scanb") for name in ("vdx", "vantveer", "sotiriou", "metabric_discovery")},
-    "scanb": transfer("scanb", "vantveer", "sotiriou") | {"validation": {"folds": 0}},
-    "mile": {"positive": "AML", "train": cohort("mile", "disease")},
-    "lung": {"positive": "Squamous", "train": cohort("lung_gse3141")},
-    "pam50": {"train": cohort("scanb", "pam50_subtype")},
-}
-
-
-def run(name: str, protocol: str, seed: int) -> pd.DataFrame:
-    study = STUDIES[name] | {"name": name, "protocol": protocol, "seed": seed, "classifiers": SHOWN}
-    if protocol == "paper" and "tests" in study:
-        study["validation"] = {"folds": 0}
-    (FOLDER / "study.yaml").write_text(yaml.safe_dump(study))
-    metrics = f"results/{name}/metrics.tsv"
-    command = [sys.executable, "-m", "snakemake", metrics, "-s", ROOT / "Snakefile", "--cores=all"]
-    run_process([*command, "--configfile=study.yaml"], folder=FOLDER)
-    return pd.read_csv(FOLDER / metrics, sep="\t").assign(study=name, protocol=protocol, seed=seed)
+def results(study: Study) -> Iterator[tuple[str, Scores]]:
+    rna_seq = cohort("scanb")
+    for name in ARRAYS:
+        yield f"{name} to scanb", score_test(fit([cohort(name)], study)[0], rna_seq, Adapt.AUTO, study.limits)
+    for name, label in FOLDED.items():
+        whole = [cohort(name, label)]
+        parts = [
+            score_own(fit(split.learning(whole), study)[0], split.holding_out(whole)).calls_only()
+            for split in study_splits(whole, study)[1:]
+        ]
+        yield f"{name}, {label}", joined(parts)
 
 
 if __name__ == "__main__":
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    names = sys.argv[1:] or STUDIES
-    runs = pd.concat(
-        run(name, protocol, seed) for name in names for protocol in ("robust", "paper") for seed in SEEDS
-    )
-    runs.to_csv(FOLDER / "runs.tsv", sep="\t", index=False)
-    unseen = runs[runs["cohort"] != "train"].groupby(
-        ["study", "cohort", "protocol", "classifier"], sort=False
-    )
-    print(unseen[["auc", "accuracy", "balanced_accuracy", "brier"]].mean().round(3).to_string())
+    protocol = sys.argv[1] if len(sys.argv) > 1 else "robust"
+    table = metrics_table(dict(results(Study.in_memory(protocol=protocol, classifiers=SHOWN))))
+    shown = ["cohort", "classifier", "withheld", "auc", "accuracy", "balanced_accuracy", "brier"]
+    print(pd.DataFrame(table[shown]).round(3).to_string(index=False))
