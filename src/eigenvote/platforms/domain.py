@@ -11,7 +11,7 @@ from eigenvote.platforms import tissues
 from eigenvote.platforms.causes import Cause
 from eigenvote.platforms.depth import are_shallow
 from eigenvote.platforms.markers import Markers
-from eigenvote.platforms.pattern import MOST_SAMPLES, Pattern, fit_pattern
+from eigenvote.platforms.pattern import MOST_SAMPLES, Pattern, fit_pattern, standardised
 from eigenvote.records import saved_as
 
 LEAST_COVERAGE = 0.01
@@ -43,6 +43,10 @@ class Measured:
     absolute: bool
     coverage: np.ndarray | float = 1.0
     """By sample: its share of the genes that the model reads."""
+
+    @cached_property
+    def standard(self) -> pd.DataFrame:
+        return standardised(self.shared)
 
     @cached_property
     def markers(self) -> Markers:
@@ -116,7 +120,7 @@ class Domain:
         factors, least = self.tissue_factors(samples), self.own_bar if own_platform else FOREIGN_BELOW
         if findings is not None:
             if findings.halves:
-                own = np.min([half.agreement(samples.shared) for half in findings.halves], axis=0)
+                own = np.min([half.agreement(samples.standard) for half in findings.halves], axis=0)
                 agreement = np.maximum(agreement, own)
             bars = np.maximum(bars, _bars(findings.usual_agreement, samples.shared.count(axis=1).to_numpy()))
             least = findings.tissue_bar
@@ -140,7 +144,7 @@ class Domain:
         return tissues.bayes_factors(samples.tissues, learned.to_numpy())
 
     def _agreement(self, samples: Measured) -> np.ndarray:
-        scores = [pattern.agreement(samples.shared) for pattern in self.patterns]
+        scores = [pattern.agreement(samples.standard) for pattern in self.patterns]
         return np.max([*scores, *[tissues.housekeeping_scores(samples.markers)] * samples.absolute], axis=0)
 
     def _own_bar(self, genes: float) -> float:
@@ -182,7 +186,9 @@ def _fit_halves(values: pd.DataFrame) -> tuple[tuple[Pattern, ...], float]:
         return (), 0.0
     halves = fit_pattern(values.iloc[0::2]), fit_pattern(values.iloc[1::2])
     held_out = values.iloc[1 : 2 * MOST_SAMPLES : 2]
-    return halves, float(np.median(halves[0].agreement(held_out) / np.sqrt(held_out.count(axis=1).clip(1))))
+    return halves, float(
+        np.median(halves[0].agreement(standardised(held_out)) / np.sqrt(held_out.count(axis=1).clip(1)))
+    )
 
 
 def _bars(usual_agreement: float, genes: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ class Pattern:
         Parameters
         ----------
         values : DataFrame of shape (samples, genes)
-            Genes that the pattern lacks are ignored.
+            From `standardised`. Genes that the pattern lacks are ignored.
 
         Returns
         -------
@@ -39,9 +39,9 @@ class Pattern:
             return np.zeros(len(values))
         basis, triangle = np.linalg.qr(standard_rows(profiles.T).T)
         diagonal = np.diag(triangle)
-        scores = standard_rows(values.to_numpy()[:, places >= 0]) @ (
-            basis * np.sign(diagonal) * (abs(diagonal) > 1e-6)
-        )
+        weights = np.zeros((len(places), basis.shape[1]))
+        weights[places >= 0] = basis * np.sign(diagonal) * (abs(diagonal) > 1e-6)
+        scores = values.to_numpy() @ weights
         if not (freedom := scores.shape[1] - 1):
             return scores[:, 0]
         # Wilson and Hilferty's normal approximation to chi-square.
@@ -67,7 +67,7 @@ def fit_pattern(values: pd.DataFrame) -> Pattern:
     >>> draws = np.random.default_rng(0)
     >>> values = pd.DataFrame(draws.normal(size=500) + draws.normal(size=(21, 500)))
     >>> new = pd.DataFrame([values.iloc[20].to_numpy(), draws.permutation(values.iloc[20])])
-    >>> (fit_pattern(values.iloc[:20]).agreement(new) > 4).tolist()
+    >>> (fit_pattern(values.iloc[:20]).agreement(standardised(new)) > 4).tolist()
     [True, False]
     """
     rows = standard_rows(values.to_numpy()[:: -(-len(values) // MOST_SAMPLES)])
@@ -78,6 +78,10 @@ def fit_pattern(values: pd.DataFrame) -> Pattern:
     axes = np.linalg.eigh(signs @ signs.T)[1][:, ::-1][:, : min(COMPONENTS, len(rows) // SAMPLES_A_COMPONENT)]
     components = axes.T @ signs * rows.std(axis=0)
     return Pattern(pd.DataFrame(np.vstack([levels, components]).T.astype(np.float32), values.columns))
+
+
+def standardised(values: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(standard_rows(values.to_numpy()), values.index, values.columns, copy=False)
 
 
 def standard_rows(rows: np.ndarray) -> np.ndarray:
