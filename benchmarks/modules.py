@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import DATA, RSCRIPT, SCRATCH, Row, best_seconds, run_process
+from harness import DATA, RSCRIPT, SCRATCH, Finished, Row, best_seconds, run_process
 lazy from sklearn.metrics import adjusted_rand_score
 
 from eigenvote.modules.detection import find_modules
@@ -47,14 +47,9 @@ def beside_wgcna() -> list[Row]:
 
 
 def genome_scale(genes: int = 30_000, samples: int = 500, planted: int = 60) -> Row:
-    random = np.random.default_rng(1)
-    sizes = 1 / np.arange(3, planted + 3)
-    factors = random.normal(size=(planted, samples))[random.choice(planted, genes, p=sizes / sizes.sum())]
-    loadings = random.uniform(-2, 2, (genes, 1)) * (random.random((genes, 1)) < 0.6)
-    (loadings * factors + random.normal(size=factors.shape)).tofile(VALUES)
-    ours = run_process([sys.executable, __file__, VALUES, samples, "pearson", OUR_LABELS])
+    ours = _on_simulated_genes(genes, samples, planted=planted)
     # In bands, because threaded OpenBLAS crashes on one symmetric product of this size. The work is the same.
-    bands = np.array_split(random.random((genes, genes), np.float32), 6)
+    bands = np.array_split(np.random.default_rng(1).random((genes, genes), np.float32), 6)
     return Row(
         f"Power and modules, {genes:,} simulated genes x {samples} samples",
         float(ours.output),
@@ -65,6 +60,28 @@ def genome_scale(genes: int = 30_000, samples: int = 500, planted: int = 60) -> 
         ours.gigabytes,
         note=f"{np.loadtxt(OUR_LABELS).max():.0f} modules found, {planted} planted",
     )
+
+
+def largest() -> list[Row]:
+    """The most genes that `find_modules` takes by default."""
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    ours = _on_simulated_genes(50_000, 200, planted=60)
+    return [
+        Row(
+            "Power and modules, 50,000 simulated genes x 200 samples",
+            float(ours.output),
+            gigabytes=ours.gigabytes,
+        )
+    ]
+
+
+def _on_simulated_genes(genes: int, samples: int, *, planted: int) -> Finished:
+    random = np.random.default_rng(1)
+    sizes = 1 / np.arange(3, planted + 3)
+    factors = random.normal(size=(planted, samples))[random.choice(planted, genes, p=sizes / sizes.sum())]
+    loadings = random.uniform(-2, 2, (genes, 1)) * (random.random((genes, 1)) < 0.6)
+    (loadings * factors + random.normal(size=factors.shape)).tofile(VALUES)
+    return run_process([sys.executable, __file__, VALUES, samples, "pearson", OUR_LABELS])
 
 
 def _run_ours(values: str, samples: str, correlation: str, labels: str) -> None:

@@ -2,7 +2,9 @@ import pandas as pd
 import pytest
 
 from eigenvote import InputError
+from eigenvote.model.calls import prediction_rows
 from eigenvote.model.coexpression import fit_modules
+from eigenvote.model.cohort_scores import score_own
 from eigenvote.model.fitting import fit_features, fit_genes, require_a_module
 from eigenvote.model.outcomes.classes import Classes
 from eigenvote.model.splits import study_splits
@@ -51,3 +53,12 @@ def test_every_labelled_sample_is_held_out_once_in_each_repeat(simulate_cohort):
 
 def test_the_positive_class_comes_last(simulate_cohort):
     assert Classes.of([simulate_cohort()], Study.in_memory(positive="a")).names == ("b", "a")
+
+
+def test_scoring_a_cohort_in_parts_changes_nothing(simulate_cohort, fit_model, monkeypatch):
+    cohort = simulate_cohort()
+    model = fit_model(cohort, classifiers=["bayesian_network"])
+    whole = score_own(model, [cohort])
+    monkeypatch.setattr("eigenvote.model.cohort_scores.VALUES_AT_ONCE", 40 * cohort.values.shape[1])
+    tables = (prediction_rows(each, model.main, ("a", "b")) for each in (whole, score_own(model, [cohort])))
+    pd.testing.assert_frame_equal(*tables)

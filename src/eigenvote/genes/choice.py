@@ -11,6 +11,7 @@ from eigenvote.cohorts.cohort import Cohort
 from eigenvote.errors import InputError
 from eigenvote.genes.effects import GeneTest
 from eigenvote.genes.nuisance import Nuisance
+from eigenvote.io.arrays import column_moments
 from eigenvote.records import saved_as
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class Training:
     """Each sample's position in `platforms`."""
     holds_eigengenes: bool
     sources: tuple[Cohort | None, ...]
-    """Each cohort as it was read, if labels had a say in its `values`, which inner folds must then remake."""
+    """For inner folds, where labels had a say in a cohort's `values`: its most variable probes, as read."""
     preselected: bool = False
     """Whether these labels chose the genes that there are, as they do a panel's."""
 
@@ -136,6 +137,17 @@ def best_probes(cohort: Cohort, outcome: Outcome, *, keep: float = 1, most: int 
     return genes
 
 
+def _by_variable_probes(cohort: Cohort, genes: pd.Index) -> Cohort:
+    """With only each gene's probe of the highest variance, among those measured in half of the samples."""
+    matrix = cohort.values.to_numpy()
+    measured = np.isnan(matrix).sum(axis=0) <= (1 - LEAST_MEASURED) * len(matrix)
+    ranked = cohort.genes.iloc[
+        np.argsort(-column_moments(matrix)[1] * measured, kind="stable")
+    ].drop_duplicates()
+    probes = ranked.index[pd.Index(ranked).get_indexer(genes)]
+    return replace(cohort, values=cohort.values[probes], genes=cohort.genes[probes])
+
+
 def choose_genes(
     cohort: Cohort, outcome: Outcome, *, keep: float, most: int, nuisance: Nuisance | None = None
 ) -> Training:
@@ -164,5 +176,5 @@ def choose_genes(
         ),
         cohorts=np.zeros(len(classes), int),
         holds_eigengenes=cohort.holds_eigengenes,
-        sources=(source,),
+        sources=(source and _by_variable_probes(source, genes.index),),
     )

@@ -1,11 +1,7 @@
-"""Collapse a cohort's features to genes, without labels."""
+"""Collapse a new cohort's features to the training genes, without labels and sample by sample."""
 
 import numpy as np
 import pandas as pd
-
-from eigenvote.cohorts.cohort import Cohort
-from eigenvote.genes.choice import LEAST_MEASURED
-from eigenvote.io.arrays import column_moments
 
 
 def collapse_to_genes(values: pd.DataFrame, genes: pd.Series, training_probes: pd.Series) -> pd.DataFrame:
@@ -29,12 +25,3 @@ def collapse_to_genes(values: pd.DataFrame, genes: pd.Series, training_probes: p
         counts = np.add.reduceat(~np.isnan(features), bounds)
         matrix[several] = np.add.reduceat(np.nan_to_num(features), bounds) / np.where(counts, counts, np.nan)
     return pd.DataFrame(matrix.T, values.index, training_probes.index[found], copy=False)
-
-
-def most_variable_probes(cohort: Cohort) -> pd.Series:
-    """By gene: its probe of the highest variance, among those measured in half of the samples."""
-    matrix = cohort.values.to_numpy()
-    measured = np.isnan(matrix).sum(axis=0) <= (1 - LEAST_MEASURED) * len(matrix)
-    order = np.argsort(-column_moments(matrix)[1] * measured, kind="stable")
-    genes = cohort.genes.iloc[order].dropna().drop_duplicates()
-    return pd.Series(genes.index, genes.to_numpy())

@@ -1,6 +1,6 @@
 """Score the cohorts of a study: its own samples, those that a split held out, and the test cohorts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,16 +14,26 @@ from eigenvote.model.projection import Adaptation, Basis
 from eigenvote.model.scoring import Scores, joined, score
 from eigenvote.model.splits import labelled
 
+VALUES_AT_ONCE = 8_000_000
+
 
 def score_own(model: Model, cohorts: Sequence[Cohort]) -> Scores:
     """Labelled samples of the cohorts that the model learned from, held out or not."""
     names = [platform.name for platform in model.features.platforms]
     return joined(
         [
-            score(model, labelled(cohort), Adaptation(Basis.TRAINING, names.index(cohort.name)))
+            score(model, part, Adaptation(Basis.TRAINING, names.index(cohort.name)))
             for cohort in cohorts
+            for part in _in_parts(labelled(cohort))
         ]
     )
+
+
+def _in_parts(cohort: Cohort) -> Iterator[Cohort]:
+    """Scoring holds several copies of the values, and treats each sample alone."""
+    samples, step = cohort.values.index, max(1, VALUES_AT_ONCE // cohort.values.shape[1])
+    for start in range(0, max(len(samples), 1), step):
+        yield cohort if step >= len(samples) else cohort.subset(samples[start : start + step])
 
 
 def as_test(cohort: Cohort) -> Cohort:

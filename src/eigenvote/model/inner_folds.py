@@ -10,7 +10,6 @@ import pandas as pd
 from eigenvote.cohorts.cohort import Cohort
 from eigenvote.cohorts.folds import assign_folds
 from eigenvote.genes.choice import Training, TrainingPlatform
-from eigenvote.genes.collapse import most_variable_probes
 from eigenvote.genes.nuisance import fit_nuisance
 from eigenvote.io.arrays import with_columns
 from eigenvote.settings.study import Study
@@ -78,9 +77,9 @@ def _values_without(training: Training, held_out: np.ndarray) -> pd.DataFrame:
 def _read_anew(
     cohort: Cohort, platform: TrainingPlatform, held_out: np.ndarray, outcome: Outcome
 ) -> pd.DataFrame:
-    """With `remove` learned from the other samples, if there are any, and each gene's most variable probe.
+    """With `remove` learned from the other samples, if there are any.
 
-    No label has a say in that probe, so the folds need not each choose and normalise their own.
+    No label had a say in the cohort's probes, so the folds need not each choose and normalise their own.
     """
     if (removed := platform.nuisance) and not held_out.all():
         fields = {"batches": list(removed.batches), "covariates": list(removed.covariates)}
@@ -88,5 +87,4 @@ def _read_anew(
         values = fit_nuisance(own, **fields, outcome=outcome.numbers(own)).remove(cohort).values
     else:
         values = cohort.values
-    probes = most_variable_probes(cohort).reindex(platform.probes.index)
-    return values[probes].set_axis(probes.index, axis=1)
+    return values.set_axis(pd.Index(cohort.genes), axis=1)
