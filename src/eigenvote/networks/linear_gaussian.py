@@ -8,7 +8,8 @@ import numpy as np
 from eigenvote.records import saved_as
 
 WEAKEST = 0.002  # partial correlation
-MOST_PARENTS = 3  # besides Effect; enough to discount what modules say twice, and few enough to read
+PARENTS = 3  # besides Effect, for each class but one: enough to discount what modules say twice
+MOST_PARENTS = 12
 
 
 @saved_as("linear-gaussian")
@@ -88,10 +89,11 @@ def fit_linear_gaussian(means: np.ndarray, covariance: np.ndarray) -> LinearGaus
     """
     order = np.argsort(-means.var(axis=0) / covariance.diagonal(), kind="stable")
     offsets, variances = means.astype(float), covariance.diagonal().astype(float)
+    most = min(PARENTS * (len(means) - 1), MOST_PARENTS)
     arcs: list[tuple[int, int]] = []
     coefficients: list[float] = []
     for position, node in enumerate(order[1:], 1):
-        if parents := _best_parents(covariance, node, order[:position]):
+        if parents := _best_parents(covariance, node, order[:position], most):
             weights = np.linalg.solve(covariance[np.ix_(parents, parents)], covariance[parents, node])
             offsets[:, node] -= means[:, parents] @ weights
             variances[node] -= covariance[node, parents] @ weights
@@ -100,12 +102,12 @@ def fit_linear_gaussian(means: np.ndarray, covariance: np.ndarray) -> LinearGaus
     return LinearGaussian(offsets, np.array(arcs, int).reshape(-1, 2), np.array(coefficients), variances)
 
 
-def _best_parents(covariance: np.ndarray, node: int, candidates: np.ndarray) -> list[int]:
+def _best_parents(covariance: np.ndarray, node: int, candidates: np.ndarray, most: int) -> list[int]:
     """Forward selection by partial correlation."""
     shared, spreads = covariance[node, candidates], covariance[candidates, candidates]
     left, parents = covariance[node, node], list[int]()
     explained = np.empty((0, len(candidates)))
-    while len(parents) < min(MOST_PARENTS, len(candidates)):
+    while len(parents) < min(most, len(candidates)):
         gains = shared**2 / spreads.clip(1e-9)
         best = gains.argmax()
         if gains[best] < left * WEAKEST**2:
