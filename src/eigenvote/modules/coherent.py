@@ -37,9 +37,11 @@ def coherent_modules(similarity: np.ndarray, labels: np.ndarray, first_free: int
 
     Examples
     --------
-    >>> blocks = np.kron(np.eye(3), np.full((10, 10), 0.6)) * (1 - np.eye(30))
-    >>> coherent_modules(blocks, np.repeat([1, 0, 0], 10), first_free=2)[::10].tolist()
-    [1, 2, 3]
+    A module that is really two is split:
+
+    >>> blocks = np.kron(np.eye(2), np.full((10, 10), 0.6)) * (1 - np.eye(20))
+    >>> coherent_modules(blocks, np.ones(20, int), first_free=2)[::10].tolist()
+    [2, 3]
     """
     background = coherence(similarity, np.arange(len(labels)))
     margin = min(CLEARLY * background, WIDE_MARGIN)
