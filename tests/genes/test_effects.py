@@ -30,8 +30,8 @@ def test_a_gene_counts_for_less_where_cohorts_disagree_and_nothing_where_only_th
     classes = (random.random(600) < np.array([0.2, 0.5, 0.8])[cohorts]).astype(int)
     z_scores = random.normal(0, 0.5, (600, 3))
     z_scores[:, 0] += 0.6 * classes
-    z_scores[:, 1] += 1.8 * (classes - 0.5) * (cohorts == 1)
+    z_scores[:, 1] += (classes - 0.5) * np.array([-1.5, 3, 1.5])[cohorts]
     z_scores[:, 2] += 0.5 * cohorts - 0.5
     agreed, disputed, none = class_effects(z_scores, classes, cohorts, np.ones((3, 3))).evidence[0]
-    assert agreed > 3 * disputed
+    assert agreed > 2 * disputed
     assert none < 3

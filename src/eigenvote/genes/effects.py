@@ -7,6 +7,7 @@ import numpy as np
 
 WINSOR = 2  # z-scores are cut off here, so that one wild value cannot choose a gene or make a call
 FUDGE = 1  # SAM's s0, in median deviations: of two equally significant genes, the wider travels better
+USUAL_HETEROGENEITY = 0.05  # the variance of any standardised effect between cohorts, so that none dominates
 BACKFITS = 30
 BLOCK = 512  # genes a step, so that the scratch arrays stay in cache
 
@@ -147,7 +148,9 @@ def level_means(effects: np.ndarray) -> np.ndarray:
     return np.vstack([-effects, effects]) if len(effects) == 1 else effects
 
 
-def random_effects_weights(effects: np.ndarray, precisions: np.ndarray) -> np.ndarray:
+def random_effects_weights(
+    effects: np.ndarray, precisions: np.ndarray, *, tolerant: bool = False
+) -> np.ndarray:
     """Each cohort's weight in a random-effects mean (DerSimonian and Laird 1986).
 
     The weights add up to the precision of that mean, which falls as the cohorts disagree.
@@ -156,6 +159,9 @@ def random_effects_weights(effects: np.ndarray, precisions: np.ndarray) -> np.nd
     ----------
     effects, precisions : ndarray of shape (cohorts, ...)
         A precision is 1 / variance, and 0 where the cohort has no estimate.
+    tolerant : bool
+        Whether only the variance beyond the squared mean counts. Platforms show a real effect at very
+        different sizes, so without this the strongest genes would pay most.
 
     Returns
     -------
@@ -167,11 +173,12 @@ def random_effects_weights(effects: np.ndarray, precisions: np.ndarray) -> np.nd
     [0.5, 0.5]
     """
     total = precisions.sum(axis=0).clip(1e-12)
-    disagreement = (precisions * (effects - (precisions * effects).sum(axis=0) / total) ** 2).sum(axis=0)
+    mean = (precisions * effects).sum(axis=0) / total
+    disagreement = (precisions * (effects - mean) ** 2).sum(axis=0)
     freedom = (precisions > 0).sum(axis=0) - 1
     reach = total - (precisions**2).sum(axis=0) / total
     between = np.where(freedom > 0, (disagreement - freedom).clip(0) / reach.clip(1e-12), 0)
-    return precisions / (1 + precisions * between)
+    return precisions / (1 + precisions * (between - tolerant * mean**2).clip(0))
 
 
 def _sums(z_scores: np.ndarray, cohorts: np.ndarray, terms: np.ndarray, count: int) -> np.ndarray:
@@ -203,6 +210,8 @@ def _pooled(
             # Divided by 1 + FUDGE, a typical gene keeps the scale of a standardised difference.
             scale = (residual[known] + fudge).clip(1e-3) / (1 + FUDGE)
             sizes[cohort][:, known] = effects[cohort][:, known] / scale
-    weights = random_effects_weights(sizes, precisions)
+    if len(effects) > 1:
+        precisions = precisions / (1 + precisions * USUAL_HETEROGENEITY)
+    weights = random_effects_weights(sizes, precisions, tolerant=True)
     total = weights.sum(axis=0).clip(1e-12)
     return (weights * effects).sum(axis=0) / total, np.abs((weights * sizes).sum(axis=0)) / np.sqrt(total)

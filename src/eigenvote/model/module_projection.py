@@ -122,5 +122,5 @@ class ModuleProjection:
         placed, foreignness = zip(*(scale.place(values, self.genes) for scale in scales), strict=True)
         counts = (~np.isnan(placed)).sum(axis=0)
         z_scores = np.nansum(placed, axis=0) / np.where(counts, counts, np.nan)
-        reliability = self.signature.shares.to_numpy() ** -np.min(foreignness, axis=0)[:, None]
+        reliability = self.signature.shares.to_numpy() ** -np.array(foreignness, float).min(axis=0)[:, None]
         return pd.DataFrame(z_scores, values.index, self.genes), reliability
