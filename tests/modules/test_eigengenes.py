@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from eigenvote.modules.guided import cross_fitted_markers, marker_weights
 from numpy.testing import assert_allclose
 
 from eigenvote.modules.eigengenes import Eigengenes, component_weights

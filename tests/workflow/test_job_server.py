@@ -48,17 +48,16 @@ def test_a_job_runs_in_the_server_and_its_script_ends_as_it_does(host, start, en
     assert int(pid) != script.pid
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the signal is ignored")
-def test_a_job_ends_with_its_script(host, start):
-    script = start("print(os.getpid(), flush=True); time.sleep(600)")
-    job = psutil.Process(int(host.stdout.readline()))
+def test_a_job_and_its_workers_end_with_its_script(host, start):
+    script = start(
+        "from eigenvote.cli.work_files import map_splits\n"
+        "def work(split, threads): os.write(1, b'%d\\n' % os.getpid()); time.sleep(600)\n"
+        "map_splits(work, [1, 2], threads=2, title='')"
+    )
+    workers = [psutil.Process(int(host.stdout.readline())) for _ in range(2)]
     script.send_signal(signal.SIGKILL)
     script.wait()
-    for _ in range(600):
-        if job.status() == psutil.STATUS_ZOMBIE:
-            return
-        psutil.wait_procs([job], timeout=0.1)
-    pytest.fail("The job still runs.")
+    assert not psutil.wait_procs(workers, timeout=60)[1]
 
 
 def test_without_a_server_the_script_runs_itself(start, tmp_path):

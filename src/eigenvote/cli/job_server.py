@@ -14,8 +14,10 @@ import signal
 import socket
 import subprocess
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from multiprocessing import active_children
 from multiprocessing.connection import Client, Connection, arbitrary_address, wait  # type: ignore[attr-defined]
 
 ADDRESS = "EIGENVOTE_JOB_SERVER"
@@ -40,6 +42,7 @@ def hand_over() -> None:
     except (KeyError, OSError, EOFError):
         return
     try:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         server.send((sys.argv[0], dict(os.environ)))
         os._exit(server.recv())
     except (OSError, EOFError):
@@ -55,7 +58,10 @@ def serve(listener: socket.socket, preloading: Iterator[object]) -> None:
             with Connection(listener.accept()[0].detach()) as script:
                 if not os.fork():
                     listener.close()
-                    _run(script)
+                    try:
+                        script.send(_run(script))
+                    finally:
+                        os._exit(0)
         elif next(preloading, None) is None:
             timeout = None
     with suppress(ChildProcessError):
@@ -63,25 +69,33 @@ def serve(listener: socket.socket, preloading: Iterator[object]) -> None:
             os.wait()
 
 
-def _run(script: Connection) -> None:
-    """Never returns. Of the job and its waiting script, neither outlives the other."""
-    status = 1
+def _run(script: Connection) -> int:
+    """The job's exit status. Of the job and its waiting script, neither outlives the other."""
+    script.send("ready")
+    path, environment = script.recv()
+    os.environ.update(environment)
+    os.register_at_fork(after_in_child=script.close)
+    signal.signal(signal.SIGINT, _stop)
+    # The script sends nothing more, so the next event is its end, which this turns into a signal.
+    signal.signal(signal.SIGIO, _stop)
+    fcntl.fcntl(script, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(script, fcntl.F_SETFL, os.O_ASYNC)
     try:
-        script.send("ready")
-        path, environment = script.recv()
-        os.environ.update(environment)
-        os.register_at_fork(after_in_child=script.close)
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        # The script sends nothing more, so the next event is its end, which this turns into a fatal signal.
-        fcntl.fcntl(script, fcntl.F_SETOWN, os.getpid())
-        fcntl.fcntl(script, fcntl.F_SETFL, os.O_ASYNC)
-        with suppress(SystemExit):  # `job` has said why
-            runpy.run_path(path, run_name="__main__")
-            status = 0
+        runpy.run_path(path, run_name="__main__")
+    except SystemExit:  # `job` has said why
+        return 1
     except Exception:
-        sys.excepthook(*sys.exc_info())
+        traceback.print_exc()
+        return 1
     finally:
-        with suppress(OSError):
-            sys.stdout.flush()
-            script.send(status)
-        os._exit(status)
+        sys.stdout.flush()
+    return 0
+
+
+def _stop(*_: object) -> None:
+    """End the job's workers, which would wait for ever, and let the job remove its scratch files."""
+    for number in (signal.SIGINT, signal.SIGIO):
+        signal.signal(number, signal.SIG_IGN)
+    for worker in active_children():
+        worker.kill()
+    sys.exit(1)
