@@ -93,7 +93,7 @@ def adapt(
         findings, sound = examine_batch(model, batch, values)
         # Junk would move every other sample's call.
         values = values[sound] if sound.sum() >= fewest else values
-        learned = projection.fit_batch(values, absolute=batch.absolute, network=model.network)
+        learned = projection.fit_batch(values, absolute=batch.absolute)
         return Adaptation(Basis.REFERENCE, platform, batch=learned, findings=findings)
     if obstacle:
         raise NeedsReferenceError(obstacle.value)

@@ -79,7 +79,7 @@ class Model:
         return next((each.fields for each in self.classifiers.values() if isinstance(each, Clinical)), ())
 
     def keeping(self, names: list[str]) -> Self:
-        """With these classifiers only, and the network, as a projection may adapt by it."""
+        """With these classifiers only, and the network, which explains each call."""
         kept = {name: each for name, each in self.classifiers.items() if name in (*names, NETWORK)}
         return replace(self, classifiers=kept)
 

@@ -55,7 +55,7 @@ class ModuleProjection:
             return Obstacle.NO_LEVELS
         return None if absolute or self._agreement(values).median() > SURELY_LEVELS else Obstacle.RATIOS
 
-    def fit_batch(self, values: pd.DataFrame, *, absolute: bool, network: Network | None) -> PlacedBatch:
+    def fit_batch(self, values: pd.DataFrame, *, absolute: bool) -> PlacedBatch:
         scale, z_scores = PlatformScale.fit(values, absolute=absolute, rankable=not self.holds_eigengenes)
         if self.shapes is None:
             return PlacedBatch(None, False, scale)

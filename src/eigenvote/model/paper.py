@@ -53,7 +53,7 @@ class PaperProjection:
         # Pigengene centres a projection within its cohort, and inflates its spread.
         return Obstacle.CENTRED_EIGENGENES if has_zero_means(values) else None
 
-    def fit_batch(self, values: pd.DataFrame, *, absolute: bool, network: Network | None) -> PaperBatch:
+    def fit_batch(self, values: pd.DataFrame, *, absolute: bool) -> PaperBatch:
         centres, spreads = batch_moments(values, self.genes)
         genes = standardise(values, centres, spreads)
         eigengenes = self.eigengenes.project(genes)

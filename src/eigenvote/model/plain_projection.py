@@ -32,9 +32,7 @@ class PlainProjection:
     def obstacle(self, values: pd.DataFrame, *, absolute: bool) -> Obstacle:
         return Obstacle.STANDARDISED
 
-    def fit_batch(
-        self, values: pd.DataFrame, *, absolute: bool, network: Network | None
-    ) -> StandardisedBatch:
+    def fit_batch(self, values: pd.DataFrame, *, absolute: bool) -> StandardisedBatch:
         return StandardisedBatch(None, False, *batch_moments(values, self.genes))
 
     def profiles(self, values: pd.DataFrame, adaptation: Adaptation) -> Profiles:

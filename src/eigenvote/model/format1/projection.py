@@ -50,7 +50,7 @@ class MarkerProjection:
             return Obstacle.NO_LEVELS
         return None if absolute or self.ranks.agreement(values).median() > SURELY_LEVELS else Obstacle.RATIOS
 
-    def fit_batch(self, values: pd.DataFrame, *, absolute: bool, network: Network | None) -> Batch:
+    def fit_batch(self, values: pd.DataFrame, *, absolute: bool) -> Batch:
         """Give each gene the mean and deviation that training would have in the batch's class mix."""
         centres, spreads = batch_moments(values, self.genes)
         mix, may_be_one_class = self.mix.estimate(standardise(values, centres, spreads))
