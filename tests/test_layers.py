@@ -13,7 +13,7 @@ def test_the_rules_hash_the_library_in_the_order_of_its_imports():
     hashed = re.search(r'LAYERS = """(.*?)"""', rules, re.DOTALL)[1].split()
     contracts = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
     folders = [name for name in contracts[0]["layers"] if (WORKFLOW / "src/eigenvote" / name).is_dir()]
-    assert [*hashed, "cli"] == folders[::-1]
+    assert [*hashed, "plots", "cli"] == folders[::-1]
 
 
 def test_importing_the_package_loads_nothing_heavy():
