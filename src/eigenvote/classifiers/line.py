@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.estimates import PRIOR_PRECISION, Estimates, WeightedSum
+from eigenvote.confidence import Z95
 from eigenvote.records import saved_as
-
-Z95 = 1.959964
 
 
 @saved_as("line")

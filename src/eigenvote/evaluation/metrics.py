@@ -3,8 +3,8 @@
 import numpy as np
 
 from eigenvote.classifiers.interface import NO_CALL, Prediction
+from eigenvote.confidence import Z95
 
-Z95 = 1.959964
 METRICS = ("accuracy", "balanced_accuracy", "precision", "recall", "auc")
 
 Interval = tuple[float, float, float]  # estimate, low, high

@@ -46,7 +46,7 @@ class _Unpacking(io.RawIOBase):
     def readinto(self, buffer: Buffer) -> int:
         try:
             count = self._content.readinto1(buffer)
-        except EOFError, OSError, isal_zlib.error, lzma.LZMAError, zstd.ZstdError:
+        except EOFError, OSError, isal_zlib.error, lzma.LZMAError, zstd.ZstdError:  # type: ignore[misc]
             raise cut_off(self._name) from None
         self._unpacked += count
         refuse_expansion(self._file.tell(), self._unpacked, self._name)

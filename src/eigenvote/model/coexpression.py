@@ -64,7 +64,10 @@ def fit_modules(training: Training, study: Study, *, threads: int | None) -> Mod
         return None
     values, power = _cohort_samples(training, study), study.modules.power
     # A study's genes.max is the limit here, and has been applied.
-    options = detection_options(training, study) | {"max_genes": sys.maxsize, "threads": threads}
+    options: dict[str, Any] = detection_options(training, study) | {
+        "max_genes": sys.maxsize,
+        "threads": threads,
+    }
     if power != "auto":
         return find_modules(values, power, **options)
     modules = find_modules(values, **options)

@@ -75,8 +75,8 @@ def check_cohorts(
         outlying += [(name, sample, correlation) for sample, correlation in odd.items()]
         if len(odd):
             warnings.append(
-                f"Cohort {name} has outlying samples: {listing(odd.index)}. They correlate poorly with the rest, "
-                "as failed samples do. Check them, and drop any such with `exclude`."
+                f"Cohort {name} has outlying samples: {listing(odd.index)}. They correlate poorly with the "
+                "rest, as failed samples do. Check them, and drop any such with `exclude`."
             )
         warnings += [f"Cohort {name}: {warning}" for warning in cohort.warnings]
 
@@ -138,8 +138,8 @@ def _test_warnings(
 ) -> Iterator[str]:
     if overlap < LOW_OVERLAP:
         yield (
-            f"Cohort {test.name} has only {overlap:.1%} of the training genes. Its results may be rougher for "
-            "it. Unless it is a panel, check its gene ids and `annotation`."
+            f"Cohort {test.name} has only {overlap:.1%} of the training genes. Its results may be rougher "
+            "for it. Unless it is a panel, check its gene ids and `annotation`."
         )
     for train in training.cohorts:
         if len(

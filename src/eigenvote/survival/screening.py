@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 lazy from scipy import special
 
+from eigenvote.confidence import Z95
 from eigenvote.survival.follow_up import FollowUp
 
 BLOCK = 256  # columns a step, so that the scratch arrays stay in cache
 MOST_STEPS = 25
 LARGEST = 5  # log hazard ratio per deviation; a column that orders the events perfectly has no finite one
-Z95 = 1.959964
 
 
 def score_test(values: pd.DataFrame, follow_up: FollowUp) -> pd.DataFrame:
