@@ -19,7 +19,6 @@ from eigenvote.classifiers.pca_lda import fit_pca_lda
 from eigenvote.classifiers.tnc import fit_tnc
 from eigenvote.classifiers.weighted_voting import fit_weighted_voting
 from eigenvote.errors import InputError
-from eigenvote.io import archive
 
 FITS = {
     "tnc": fit_tnc,
@@ -68,15 +67,14 @@ def arc_set(network):
 
 @every_fit
 @pytest.mark.parametrize("class_count", [2, 4])
-def test_learns_with_missing_values_and_survives_saving(fit, class_count, tmp_path):
+def test_learns_with_missing_values_and_survives_saving(fit, class_count, reopened):
     training, test = simulate(class_count=class_count)
     classifier = fit(with_holes(training, 0.02), seed=1)
     assert accuracy(classifier, test) > 0.85
 
-    archive.save(classifier, tmp_path / "classifier")
     holed = with_holes(test, 0.3).profiles
     together = classifier.predict(holed).probabilities
-    alone = archive.load(tmp_path / "classifier").predict(holed.take(np.array([5]))).probabilities
+    alone = reopened(classifier).predict(holed.take(np.array([5]))).probabilities
     assert alone[0] == pytest.approx(together[5])
     assert together.sum(axis=1) == pytest.approx(1)
 

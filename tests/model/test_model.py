@@ -8,16 +8,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenvote import InputError
-from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.evaluation.metrics import measure
 from eigenvote.model.adaptation import Adapt, NeedsReferenceError, adapt
 from eigenvote.model.calls import prediction_rows
 from eigenvote.model.projection import Basis
 from eigenvote.model.scoring import score as score_adapted
 from eigenvote.settings.schema import NETWORK
-from eigenvote.settings.study import DEFAULTS
+from eigenvote.settings.study import DEFAULTS, Study
 
-NAMES = [name for name in LEARNERS if "clinical" not in name]
+NAMES = Study.in_memory().classifiers
 
 
 def score(model, cohort, reference=None, how=None):

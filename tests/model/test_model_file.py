@@ -10,7 +10,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenvote import InputError, load_model
-from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.model.model_file import save_model
 from eigenvote.settings.study import Study
 
@@ -22,7 +21,7 @@ def cohort(simulate_cohort):
 
 @pytest.fixture(scope="module")
 def model(cohort, fit_model):
-    return fit_model(cohort, classifiers=list(LEARNERS))
+    return fit_model(cohort, classifiers=Study.in_memory().classifiers)
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenvote import load_model
-from eigenvote.classifiers.registry import LEARNERS
 from eigenvote.settings.schema import WORKFLOW
+from eigenvote.settings.study import Study
 
 SMALL = {"name": "study", "positive": "b", "networks": {"count": 30, "voters": 3}, "validation": {"folds": 0}}
 METRICS = "results/study/metrics.tsv"
@@ -61,7 +61,7 @@ def test_shuffled_labels_show_chance_in_outer_folds_but_not_in_the_voters(
     run_workflow(tmp_path, study | {"modules": {"power": 2, "min_size": 5}}, METRICS)
     results = tmp_path / "results" / "study"
     honest = read(results, "metrics").query("cohort == 'cross_validation'")
-    assert len(honest) == len(LEARNERS)
+    assert len(honest) == len(Study.in_memory().classifiers)
     assert honest[["auc", "accuracy"]].max(axis=None) < 0.63
     assert read(results, "voters").query("partition == 'validation'")["accuracy"].mean() > 0.8
 
