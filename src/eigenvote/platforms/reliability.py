@@ -6,7 +6,7 @@ import pandas as pd
 from eigenvote.genes.effects import WINSOR
 from eigenvote.platforms.normalisation import PlatformScale
 
-AGREEMENT_POWER = 1.5  # 1 and 2 do as well in benchmarks/contest.py, and 0 clearly worse
+AGREEMENT_POWER = 1.5  # benchmarks/tuning.py compares others
 FAINTEST = 0.2  # added to a gene's quantile among the levels, so that the faintest is not dropped
 
 
