@@ -17,20 +17,25 @@ from eigenvote.model.model_file import FORMAT_VERSION
 
 FOLDER = Path(__file__).parents[1] / "reference" / "models"
 SAMPLES = str(FOLDER / "simulated_samples.tsv")
+MODELS = sorted(FOLDER.glob("*.eigenvote"))
 
 
-@pytest.mark.parametrize("name", ["robust", "paper", "panel", "ratios"])
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_released_model_scores_as_it_did(version, name):
-    model = FOLDER / f"format{version}-{name}.eigenvote"
+def test_every_format_has_its_models():
+    kinds = ("robust", "paper", "panel", "ratios")
+    wanted = {f"format{version}-{kind}" for version in range(1, FORMAT_VERSION + 1) for kind in kinds}
+    assert wanted <= {model.stem for model in MODELS}
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.stem)
+def test_a_released_model_scores_as_it_did(model):
     answers = pd.read_csv(model.with_suffix(".tsv"), sep="\t", index_col="sample")
     assert set(load_model(model).classifiers) == set(answers["classifier"])
     for (classifier, way), expected in answers.groupby(["classifier", "way"]):
         flags = ["--classifier", classifier] + ["--reference", SAMPLES] * (way == "reference")
         done = CliRunner().invoke(app, ["predict", str(model), SAMPLES, *flags], catch_exceptions=False)
         found = pd.read_csv(io.StringIO(done.stdout), sep="\t", index_col="sample")
-        columns = ["predicted", "probability", "unusual"]
-        pd.testing.assert_frame_equal(found[columns], expected[columns], atol=1e-6, rtol=0)
+        columns = expected.columns.drop(["classifier", "way"])
+        pd.testing.assert_frame_equal(found[columns], expected[columns], atol=1e-6, rtol=0, check_dtype=False)
 
 
 @pytest.mark.parametrize("name", ["robust", "paper"])

@@ -28,11 +28,18 @@ awk -F'\t' '/^!Sample_(geo|char)/ { row++; for (i = 2; i <= NF; i++) { gsub(/"|.
   END { print "sample,label"; for (i = 2; i <= last; i++) print cell[1, i] "," (cell[2, i] == "case" && cell[3, i] > 60 ? "old" : cell[2, i]) }' \
   $input/simulated_series_matrix.txt >three.csv
 save ratios model.eigenvote "train: {$train, absolute: false, samples: three.csv, label: label}"
+if [ "$1" -ge 2 ]; then
+  counts="expression: $here/simulated_samples.tsv, samples: $input/simulated_samples.tsv"
+  save several model.eigenvote "positive: case" \
+    "train: [{name: array, $train, label: disease state}, {name: rnaseq, $counts, label: diagnosis}]"
+  save survival model.eigenvote "outcome: survival" "train: {$train, time: months, event: status}"
+fi
 
 python - "$prefix" "$here/simulated_samples.tsv" <<'PYTHON'
 import io
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 
 import pandas as pd
 
@@ -40,14 +47,14 @@ from eigenvote import load_model
 from eigenvote.cli.main import app
 
 prefix, samples = sys.argv[1:]
-for name in ("robust", "paper", "panel", "ratios"):
-    tables, model = {}, f"{prefix}-{name}.eigenvote"
+for model in Path(prefix).parent.glob(f"{Path(prefix).name}-*.eigenvote"):
+    tables = {}
     for classifier in load_model(model).classifiers:
-        for way in ["reference"] + ["alone"] * (name in ("robust", "panel")):
+        for way in ["reference"] + ["alone"] * (not model.stem.endswith(("paper", "ratios"))):
             with redirect_stdout(io.StringIO()) as text:
                 flags = ["--classifier", classifier] + ["--reference", samples] * (way == "reference")
-                app(["predict", model, samples, *flags], standalone_mode=False)
+                app(["predict", str(model), samples, *flags], standalone_mode=False)
             tables[classifier, way] = pd.read_csv(io.StringIO(text.getvalue()), sep="\t", index_col=0)
     table = pd.concat(tables, names=["classifier", "way"])
-    table.filter(["predicted", "probability", "unusual"]).to_csv(f"{prefix}-{name}.tsv", sep="\t")
+    table.filter(["predicted", "probability", "risk", "unusual"]).to_csv(model.with_suffix(".tsv"), sep="\t")
 PYTHON
