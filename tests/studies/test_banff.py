@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from eigenvote.io import archive
+from eigenvote.cli.work_files import load
 from eigenvote.selection.simulation import simulate
 
 from .mirror import serving, shipped_study, write_series_matrix
@@ -61,7 +61,7 @@ def test_the_study_finds_the_planted_subnetworks_and_refits_its_filter_in_each_f
     truths = pd.read_table(results / "predictions.tsv").query("cohort == 'cross_validation'")["truth"]
     assert truths.value_counts().to_dict() == {"triple_negative": 36, "receptor_positive": 46}
 
-    fits = {path.parent.name: archive.load(path).genes for path in results.rglob("selection.zip")}
+    fits = {path.stem: load(path).genes for path in results.glob("work/selection/*.pickle")}
     assert len({fit["probability"].sum() for fit in fits.values()}) == 3
     chosen = fits["all"].query("selected")
     rates = planted.rates(fits["all"]["selected"].reindex(planted.relevant.index))

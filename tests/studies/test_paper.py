@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from eigenvote.io import archive
+from eigenvote.cli.work_files import load
 
 from .mirror import serving, shipped_study, write_mile
 
@@ -18,7 +18,7 @@ def test_the_study_runs_from_its_accession_without_bcca(tmp_path, run_workflow):
     with serving(tmp_path / "served") as downloads:
         run_workflow(tmp_path, shipped_study("paper", tmp_path) | {"downloads": downloads})
 
-    train = archive.load(tmp_path / "results/paper/work/cohorts/train.zip")
+    (train,) = load(tmp_path / "results/paper/work/train.pickle").cohorts
     assert train.labels.value_counts().to_dict() == {"AML": 34, "MDS": 26}
     assert train.patients.is_unique
     np.testing.assert_allclose(train.values, scores[:60], atol=1e-6)

@@ -13,7 +13,8 @@ import yaml
 from numpy.testing import assert_allclose
 from sklearn.metrics import adjusted_rand_score
 
-from eigenvote.settings.schema import WORKFLOW, load_schema
+from eigenvote.settings.schema import WORKFLOW
+from eigenvote.settings.study import Study
 
 pytestmark = pytest.mark.xdist_group("built-in")
 
@@ -41,7 +42,7 @@ def results(folder):
 
 def test_every_classifier_is_measured_on_every_cohort(results, read):
     metrics = read(results, "metrics").set_index(["cohort", "classifier"])
-    names = load_schema()["properties"]["classifiers"]["items"]["enum"]
+    names = Study.in_memory().classifiers
     cohorts = ["train", "cross_validation", "simulated_rnaseq"]
     assert sorted(metrics.index) == sorted(pd.MultiIndex.from_product([cohorts, names]))
     assert metrics.xs("bayesian_network", level=1)["auc"].between(0.88, 0.995).all()
@@ -57,7 +58,8 @@ def test_every_classifier_is_measured_on_every_cohort(results, read):
 
 def test_the_planted_modules_are_found(results, read):
     found = read(results, "modules").merge(read(results / "input", "planted_modules"), on="gene")
-    assigned = found[found["module_x"] > 0]
+    small = read(results, "network_modules").query("origin == 'small'")["module"]
+    assigned = found[(found["module_x"] > 0) & ~("ME" + found["module_x"].astype(str)).isin(small)]
     assert len(assigned) > 0.75 * (found["module_y"] > 0).sum()
     assert adjusted_rand_score(assigned["module_x"], assigned["module_y"]) > 0.98
 
@@ -72,7 +74,9 @@ def test_predict_agrees_with_the_workflow_even_on_one_sample(folder, results, re
         ("one.csv", "bayesian_network", 1),
         (COUNTS, "tnc", 80),
     ):
-        done = eigenvote(folder, "predict", results / "model.eigenvote", file, "--classifier", name)
+        done = eigenvote(
+            folder, "predict", results / "model.eigenvote", file, "--classifier", name, "--reference", COUNTS
+        )
         found = pd.read_csv(io.StringIO(done.stdout), sep="\t", index_col="sample")
         assert len(found) == size
         assert_allclose(found["probability"], expected.loc[name].loc[found.index, "probability"], atol=1e-6)
@@ -140,7 +144,8 @@ def test_a_second_run_does_nothing(folder, run_workflow):
         ),
         # These redo the check too, which must not hide what else they change.
         ({"protocol": "paper"}, "find_modules", "choose_genes"),
-        ({"networks": {"voters": 3}, "tests": {}}, "fit_network", "find_modules fit_comparators"),
+        ({"networks": {"prior": "training"}, "tests": {}}, "fit_network", "find_modules fit_comparators"),
+        ({"networks": {"voters": 3}}, "find_modules", "choose_genes"),  # they are the inner folds
         ({"genes": {"keep": 0.2}}, "clear_for_learning", "read_training"),
     ],
 )

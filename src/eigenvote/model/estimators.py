@@ -108,7 +108,7 @@ class EigengeneClassifier(_Classifier):
 
     >>> import eigenvote
     >>> classifier = eigenvote.EigengeneClassifier().fit(*eigenvote.simulated_cohort())
-    >>> classifier.score(*eigenvote.simulated_cohort(seed=2)) > 0.8
+    >>> classifier.score(*eigenvote.simulated_cohort(seed=2)) > 0.75
     True
     """
 

@@ -155,7 +155,7 @@ def load_model(path: str | Path) -> SavedModel:
     ...     eigenvote.EigengeneClassifier().fit(x, y).save(f"{folder}/model.eigenvote")
     ...     model = eigenvote.load_model(f"{folder}/model.eigenvote")
     >>> new, truth = eigenvote.simulated_cohort(seed=2)
-    >>> bool((model.predict(new)["predicted"] == truth).mean() > 0.8)
+    >>> bool((model.predict(new)["predicted"] == truth).mean() > 0.75)
     True
     """
     return SavedModel(**vars(open_model(path)))

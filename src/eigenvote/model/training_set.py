@@ -34,12 +34,8 @@ class TrainingSet:
 
 def gather_training(cohorts: Sequence[Cohort], study: Study) -> TrainingSet:
     """Join the cohorts, without using a label for more than its spelling."""
-    fewest = study.limits["min_reference"]
-    if len(cohorts) > 1 and (small := [each.name for each in cohorts if each.labels.count() < fewest]):
-        raise InputError(
-            f"Each training cohort needs {fewest} labelled samples for a scale of its own "
-            f"(`limits.min_reference`). Too small: {listing(small)}. Check `label` and `filter`."
-        )
+    if len(cohorts) > 1:
+        _require_enough_samples(cohorts, study.limits["min_reference"])
     classes = unify(pd.concat([cohort.labels for cohort in cohorts])).dropna().unique()
     cohorts = [
         respelt(cohort, classes) for cohort in _with_unique_samples(_with_common_genes(cohorts, study))
@@ -59,6 +55,14 @@ def gather_training(cohorts: Sequence[Cohort], study: Study) -> TrainingSet:
         {cohort.name: partners[partners.index.isin(cohort.values.index)] for cohort in cohorts},
         {cohort.name: cohort.patients for cohort in cohorts},
     )
+
+
+def _require_enough_samples(cohorts: Sequence[Cohort], fewest: int) -> None:
+    if small := [cohort.name for cohort in cohorts if cohort.labels.count() < fewest]:
+        raise InputError(
+            f"Each training cohort needs {fewest} labelled samples for a scale of its own "
+            f"(`limits.min_reference`). Too small: {listing(small)}. Check `label` and `filter`."
+        )
 
 
 def _with_common_genes(cohorts: Sequence[Cohort], study: Study) -> list[Cohort]:
