@@ -13,6 +13,7 @@ include: "workflow/rules/report.smk"
 
 onstart:
     start_job_server()
+    end_promptly()
 
 
 rule all:

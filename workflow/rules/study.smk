@@ -1,5 +1,7 @@
 # The study's settings, and the helpers that the rules share.
 
+import atexit
+import gc
 import hashlib
 import os
 import runpy
@@ -67,6 +69,14 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
         link.symlink_to(LIBRARY)
     # Snakemake clears PYTHONPATH itself before it enters the environment.
     shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(link.parent))}; ")
+
+
+def end_promptly():
+    """Snakemake waits out its limit on jobs a second, and then collects garbage: a tenth of a small study."""
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and limit.max_jobs >= 100:
+        limit.max_jobs, limit.timespan = limit.max_jobs // 10, limit.timespan / 10
+    atexit.register(gc.freeze)
 
 
 def start_job_server():
