@@ -17,11 +17,11 @@ lazy from sklearn.neighbors import NearestCentroid
 lazy from sklearn.pipeline import make_pipeline
 lazy from sklearn.preprocessing import FunctionTransformer
 
-from eigenvote.classifiers.inner_folds import FOLDS, ClassMoments
 from eigenvote.classifiers.interface import Examples, Profiles
 from eigenvote.classifiers.pam import THRESHOLDS, fit_pam
 from eigenvote.classifiers.pca_lda import COMPONENT_COUNTS, fit_pca_lda
 from eigenvote.classifiers.tnc import filter_genes, fit_tnc
+from eigenvote.classifiers.tuning_folds import FOLDS, ClassMoments
 
 PROBES, SAMPLES, RELEVANT = 54_675, 200, 10_000
 MODULES = 40

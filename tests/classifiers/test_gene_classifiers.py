@@ -12,11 +12,11 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import NearestCentroid
 
-from eigenvote.classifiers.inner_folds import inner_folds
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
 from eigenvote.classifiers.pam import fit_pam
 from eigenvote.classifiers.pca_lda import fit_pca_lda
 from eigenvote.classifiers.tnc import fit_tnc
+from eigenvote.classifiers.tuning_folds import tuning_folds
 from eigenvote.classifiers.weighted_voting import fit_weighted_voting
 from eigenvote.errors import InputError
 
@@ -119,7 +119,7 @@ def test_degenerate_input_gives_probabilities(fit, case):
 
 def test_inner_folds_keep_patients_whole_and_forget_the_held_out():
     training = replace(with_holes(simulate()[0], 0.1), patients=np.arange(90) // 3)
-    folds = inner_folds(training, 1)[1]
+    folds = tuning_folds(training, 1)[1]
     assert (sum(fold.held_out for fold in folds) == 1).all()
     for fold in folds:
         assert not set(training.patients[fold.held_out]) & set(training.patients[~fold.held_out])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenvote.classifiers.inner_folds import held_out_masks
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.classifiers.tuning_folds import held_out_masks
 from eigenvote.genes.markers import marker_weights
 from eigenvote.networks.softmax import fit_softmax
 from eigenvote.records import saved_as

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenvote.classifiers.inner_folds import ClassMoments, count_errors, inner_folds
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.classifiers.tuning_folds import ClassMoments, count_errors, tuning_folds
 from eigenvote.records import saved_as
 
 THRESHOLDS = 30
@@ -31,7 +31,7 @@ class ShrunkenCentroids:
 
 def fit_pam(examples: Examples, *, seed: int) -> ShrunkenCentroids:
     """Shrink by the largest of 30 thresholds that makes fewest errors in inner cross-validation."""
-    whole, folds = inner_folds(examples, seed)
+    whole, folds = tuning_folds(examples, seed)
     contrasts = _contrasts(whole)[2]
     # The last step would leave no gene.
     thresholds = np.linspace(0, np.abs(contrasts).max(), THRESHOLDS, endpoint=False)[::-1]

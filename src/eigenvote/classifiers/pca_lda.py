@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenvote.classifiers.discriminant import discriminant_scores, measured_patterns
-from eigenvote.classifiers.inner_folds import LEAST_VARIANCE, ClassMoments, count_errors, held_out_masks
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.classifiers.tuning_folds import LEAST_VARIANCE, ClassMoments, count_errors, held_out_masks
 from eigenvote.records import saved_as
 
 COMPONENT_COUNTS = (1, 2, 3, 5, 8, 13, 21, 34, 50)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from eigenvote.classifiers.discriminant import discriminant_scores
-from eigenvote.classifiers.inner_folds import ClassMoments, Fold, inner_folds
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.classifiers.tuning_folds import ClassMoments, Fold, tuning_folds
 from eigenvote.errors import InputError, suggestion
 from eigenvote.networks.gene_arborescence import ROOT
 from eigenvote.networks.gene_network import GeneNetwork, Scatter, best_augmented, blanket_moments
@@ -61,7 +61,7 @@ def fit_tnc(
         raise InputError(f"tnc.model: there is no model '{model}'. {suggestion(str(model), MODELS)}")
     if max_genes < 1:
         raise InputError(f"tnc.max_genes is {max_genes}; a signature needs at least 1 gene.")
-    whole, folds = inner_folds(examples, seed)
+    whole, folds = tuning_folds(examples, seed)
     ranked, factors = filter_genes(whole)
     genes = _filled(examples, ranked)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenvote.classifiers.inner_folds import ClassMoments, count_errors, inner_folds
 from eigenvote.classifiers.interface import Examples, Prediction, Profiles
+from eigenvote.classifiers.tuning_folds import ClassMoments, count_errors, tuning_folds
 from eigenvote.records import saved_as
 
 GENE_COUNTS = (10, 25, 50, 100, 200, 400, 800)
@@ -32,7 +32,7 @@ def fit_weighted_voting(examples: Examples, *, seed: int) -> WeightedVoting:
     A gene votes weight x (value - boundary), with weight = (mean - rest's mean) / (deviation + rest's
     deviation). A class's probability is its share of the votes, which is not calibrated.
     """
-    whole, folds = inner_folds(examples, seed)
+    whole, folds = tuning_folds(examples, seed)
     errors = np.zeros(len(GENE_COUNTS), dtype=int)
     for fold in folds:
         genes, classes = examples.profiles.genes.to_numpy()[fold.held_out], examples.classes[fold.held_out]

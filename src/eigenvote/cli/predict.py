@@ -90,9 +90,7 @@ def predict(
     table, warnings = new_sample_rows(fitted, cohort, scores)
 
     if adaptation.batch and adaptation.batch.by_levels:
-        typer.echo(
-            "The reference may hold one class only, so each sample is scored by its own levels.", err=True
-        )
+        typer.echo("The reference is mostly one class, so each sample is scored by its own levels.", err=True)
     elif (
         adaptation.batch
         and not adaptation.batch.withheld

@@ -11,7 +11,7 @@ import pandas as pd
 from eigenvote.classifiers.interface import Network, Profiles
 from eigenvote.modules.eigengenes import Eigengenes
 from eigenvote.platforms.causes import Cause
-from eigenvote.platforms.domain import Findings
+from eigenvote.platforms.domain import BatchFindings
 
 
 class Basis(StrEnum):
@@ -70,7 +70,7 @@ class Adaptation:
     """The training cohort whose probes these samples share, and whose batch effects are removed from them."""
     batch: Any = None
     """Under REFERENCE, the projection's own kind of Batch."""
-    findings: Findings | None = None
+    findings: BatchFindings | None = None
     """What that batch says of which samples can be judged."""
 
 

@@ -8,7 +8,7 @@ from eigenvote.genes.choice import Training
 from eigenvote.genes.collapse import collapse_to_genes
 from eigenvote.model.model import Model
 from eigenvote.model.projection import Adaptation
-from eigenvote.platforms.domain import Domain, Findings, Measured, fit_domain
+from eigenvote.platforms.domain import BatchFindings, Domain, Measured, fit_domain
 
 
 def training_domain(training: Training) -> Domain | None:
@@ -23,7 +23,9 @@ def training_domain(training: Training) -> Domain | None:
     return fit_domain(cohorts, classes)
 
 
-def examine_batch(model: Model, batch: Cohort, values: pd.DataFrame) -> tuple[Findings | None, np.ndarray]:
+def examine_batch(
+    model: Model, batch: Cohort, values: pd.DataFrame
+) -> tuple[BatchFindings | None, np.ndarray]:
     """What a reference batch says as a whole, and which of its samples are sound."""
     if (domain := model.features.domain) is None:
         return None, np.ones(len(values), bool)

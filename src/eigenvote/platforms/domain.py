@@ -71,7 +71,7 @@ class Measured:
 
 
 @dataclass(frozen=True)
-class Findings:
+class BatchFindings:
     """What a reference batch says of the samples of its platform."""
 
     tissue_bar: float
@@ -99,7 +99,7 @@ class Domain:
     unsuited: tuple[str, ...]
     """The causes that would withhold many of the training samples."""
 
-    def examine(self, batch: Measured) -> Findings:
+    def examine(self, batch: Measured) -> BatchFindings:
         """Judge a reference batch as a whole, and freeze what its samples are then judged by."""
         tissue = tissues.cohort_tissue(batch.markers, absolute=batch.absolute)
         factor = float(tissues.bayes_factors(tissue, self.learned.to_numpy()))
@@ -109,9 +109,9 @@ class Domain:
         # All shuffled alike, as by a wrong annotation, or each in its own way.
         alike = with_training < np.median(self._bars(batch, own_platform=False)) - 1
         apart = halves and max(with_training, usual * np.sqrt(genes)) < LOWEST_BAR < self._own_bar(genes)
-        return Findings(bar, (), np.inf) if alike or apart else Findings(bar, halves, usual)
+        return BatchFindings(bar, (), np.inf) if alike or apart else BatchFindings(bar, halves, usual)
 
-    def judge(self, samples: Measured, findings: Findings | None, *, own_platform: bool) -> pd.DataFrame:
+    def judge(self, samples: Measured, findings: BatchFindings | None, *, own_platform: bool) -> pd.DataFrame:
         """By sample, whatever the others hold: `withheld` (a cause, or ""), `pattern` and `tissue`.
 
         `findings` are of their reference batch, if they have one.

@@ -107,14 +107,16 @@ def _share(share: float) -> str:
 
 
 def gaps(run: Run, cohort: str, classifier: str, other: str) -> list[Gap]:
-    """DeLong's test of the AUCs, and McNemar's of the calls."""
+    """DeLong's test of the AUCs, and McNemar's of the calls where both assume the same class frequencies.
+
+    Otherwise plain accuracy would mostly show which of the two priors suits the cohort.
+    """
     if (row := run.comparisons.get((cohort, classifier, other))) is None:
         return []
     area, calls = row["auc_difference"], row["accuracy_difference"]
-    return [
-        Gap(f"AUC {area:+.3f}", area, row["delong_pvalue"]),
-        Gap(f"accuracy {calls:+.1%}", calls, row["mcnemar_pvalue"]),
-    ]
+    priors = {run.scores[cohort].predictions[name].prior for name in (classifier, other)}
+    comparable = [Gap(f"accuracy {calls:+.1%}", calls, row["mcnemar_pvalue"])] if len(priors) == 1 else []
+    return [Gap(f"AUC {area:+.3f}", area, row["delong_pvalue"]), *comparable]
 
 
 def concerns(run: Run) -> Iterator[Concern]:

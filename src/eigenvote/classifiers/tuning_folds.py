@@ -71,7 +71,7 @@ def held_out_masks(examples: Examples, seed: int) -> list[np.ndarray]:
     return [folds == fold for fold in np.unique(folds) if (folds != fold).any()]
 
 
-def inner_folds(examples: Examples, seed: int) -> tuple[ClassMoments, list[Fold]]:
+def tuning_folds(examples: Examples, seed: int) -> tuple[ClassMoments, list[Fold]]:
     """The moments of all the samples, and the folds."""
     genes, classes = examples.profiles.genes.to_numpy(), examples.classes
     whole = ClassMoments.of(genes, classes, examples.class_count)
