@@ -15,8 +15,9 @@ INSTALL = pip=$$($(BIN)/pip config list) \
 run: .venv
 	$(BIN)/snakemake --cores $(CORES)
 
+# The tests start Python hundreds of times, and fill every core themselves.
 test: lint
-	$(BIN)/pytest --numprocesses auto --dist loadgroup
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadgroup
 
 lint: $(BIN)/pytest
 	$(BIN)/ruff check .

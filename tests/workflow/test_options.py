@@ -49,7 +49,7 @@ def test_the_papers_protocol_gives_the_same_on_one_core_and_two(
     assert metrics["auc"].min() > 0.8
 
 
-def test_shuffled_labels_show_chance_in_outer_folds_but_not_in_the_voters(
+def test_shuffled_labels_show_chance_in_outer_and_inner_folds(
     tmp_path, run_workflow, write_cohort, simulate_cohort, read
 ):
     cohort = simulate_cohort((60, 60))
@@ -63,7 +63,7 @@ def test_shuffled_labels_show_chance_in_outer_folds_but_not_in_the_voters(
     honest = read(results, "metrics").query("cohort == 'cross_validation'")
     assert len(honest) == len(Study.in_memory().classifiers)
     assert honest[["auc", "accuracy"]].max(axis=None) < 0.63
-    assert read(results, "voters").query("partition == 'validation'")["accuracy"].mean() > 0.8
+    assert read(results, "voters").query("partition == 'validation'")["accuracy"].mean() < 0.63
 
 
 def test_panel_subtypes_batches_and_selection_with_three_classes(

@@ -96,7 +96,7 @@ SPLITS = (
 # The library's folders, each of which imports only from those before it.
 LAYERS = """
     settings io cohorts survival genes modules networks selection platforms classifiers
-    model evaluation study report plots
+    model evaluation study report
 """.split()
 
 
