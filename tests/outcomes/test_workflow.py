@@ -3,6 +3,7 @@ import pytest
 import yaml
 from sklearn.metrics import adjusted_rand_score
 
+from eigenvote import read_results
 from eigenvote.settings.schema import WORKFLOW, find_problems
 
 
@@ -24,3 +25,13 @@ def test_modules_alone_run_from_files_to_the_report(run_workflow, tmp_path):
     assert "8 of 8 are strongly preserved" in page
     assert "with lesion_mm in" in page
     assert "optimistic" not in page
+
+
+@pytest.mark.parametrize(("outcome", "metric"), [("survival", "concordance"), ("continuous", "correlation")])
+def test_the_shipped_miniatures_run_to_the_report(tmp_path, run_workflow, outcome, metric):
+    study = yaml.safe_load((WORKFLOW / "config" / f"simulated-{outcome}.yaml").read_text())
+    run_workflow(tmp_path, study | {"validation": {"folds": 0}})
+    results = read_results(tmp_path / "results" / study["name"])
+    unseen = results.metrics.query("cohort != 'train' and classifier == 'bayesian_network'")
+    assert unseen[f"{metric}_low"].item() > 0.5 * (outcome == "survival")
+    assert metric in (results.folder / "report.html").read_text().lower()

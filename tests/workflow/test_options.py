@@ -150,3 +150,34 @@ def test_another_snakefile_can_use_the_workflow_as_a_module(
     )
     run_workflow(tmp_path, None, METRICS, "--snakefile", "Snakefile")
     assert read(tmp_path / "results" / "study", "metrics")["auc"].min() > 0.9
+
+
+def test_several_cohorts_with_other_ids_and_the_same_sample_names(
+    tmp_path, run_workflow, write_cohort, simulate_cohort, read
+):
+    ensembl = pd.Series({f"G{number}": f"ENSG{number:011}" for number in range(300)}, name="ensembl")
+    ensembl.to_csv(tmp_path / "ids.tsv", sep="\t", index_label="symbol")
+    cohorts = [
+        simulate_cohort(sizes, seed=n, platform=n, absolute=n < 2).renamed(pd.Index(map(str, range(40))))
+        for n, sizes in enumerate([(28, 12), (12, 28), (20, 20)])
+    ]
+    cohorts[1] = replace(cohorts[1], values=cohorts[1].values.iloc[:, 50:].rename(columns=ensembl))
+    study = SMALL | {
+        "train": [write_cohort(cohort) | {"name": cohort.name} for cohort in cohorts],
+        "gene_ids": "ids.tsv",
+        "validation": {"folds": 2, "repeats": 2},
+        "classifiers": ["bayesian_network"],
+        "panel": {"genes": 25},
+    }
+    run_workflow(tmp_path, study)
+    results = tmp_path / "results" / "study"
+    metrics = read(results, "metrics").set_index("cohort")
+    assert (metrics.loc[[f"left_out_{cohort.name}" for cohort in cohorts], "auc"] > 0.9).all()
+    assert metrics.loc["cross_validation", "auc_mean"] == pytest.approx(
+        read(results, "repeats")["auc"].mean()
+    )
+    samples = read(results, "predictions").groupby("cohort")["sample"].agg(set)
+    assert samples["left_out_cohort1"] == set(cohorts[1].values.index)
+    assert len(samples["cross_validation"]) == 120
+    calls = load_model(results / "panel.eigenvote").predict(cohorts[1].values)
+    assert (calls["predicted"] == cohorts[1].labels).mean() > 0.85
